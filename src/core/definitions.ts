@@ -1,0 +1,122 @@
+/** What people define: the settings, the bots and the workflows. */
+export interface Definitions {
+  settings: Settings;
+  bots: ReadonlyMap<string, Bot>;
+  workflows: ReadonlyMap<string, Workflow>;
+}
+
+export interface Settings {
+  /** `provider:model`. Left out, the provider whose key is set picks it. */
+  model?: string;
+  providers: Record<string, { baseUrl?: string; apiKeyEnv?: string }>;
+  /** Facts about a model that the price list lacks, by `provider:model`. Prices are dollars for a million tokens. */
+  models: Record<string, { inputPrice?: number; outputPrice?: number; contextWindow?: number }>;
+  state: { branch?: string; path: string };
+  handoff: "dispatch" | "inline";
+  /** GitHub logins, in lower case. Empty means anyone with write access. */
+  approvers: string[];
+  limits: Limits;
+  setup?: Command;
+  check?: Command;
+  sandbox: { kind: "none" } | { kind: "isolated"; hosts: string[] };
+}
+
+export interface Limits extends JobLimits {
+  parallelJobs: number;
+  attempts: number;
+  usdPerProject: number;
+  usdPerDay: number;
+}
+
+export interface JobLimits {
+  turns: number;
+  timeoutMs: number;
+  usdPerJob: number;
+  /** The cap for a model with no known price. */
+  tokensPerJob: number;
+}
+
+export interface Command {
+  run: string;
+  /** Names of environment variables that the command may see. */
+  secrets: string[];
+  hosts: string[];
+}
+
+export interface Bot {
+  /** `handle` or `group/handle`. */
+  id: string;
+  file: string;
+  name: string;
+  description: string;
+  prompt: string;
+  model?: string;
+  engine?: "claude-code" | "codex" | "copilot";
+  temperature?: number;
+  /** Canonical names, with groups expanded. */
+  tools: string[];
+  /** Globs. Left out, anything that is not protected. */
+  write?: string[];
+  limits: Partial<JobLimits>;
+}
+
+export interface Workflow {
+  /** The file's name, which is what a project's `workflow` refers to. */
+  id: string;
+  file: string;
+  name: string;
+  description?: string;
+  start: string;
+  nodes: ReadonlyMap<string, WorkflowNode>;
+}
+
+export type WorkflowNode = TaskNode | GateNode | RunNode | EndNode;
+
+interface NodeBase {
+  id: string;
+  line: number;
+  maxVisits: number;
+}
+
+/** With neither `next` nor `branches`, the node is terminal: the project ends once its task is done. */
+export interface TaskNode extends NodeBase {
+  kind: "task";
+  bot: string;
+  task: string;
+  output?: string;
+  /** Left out, all earlier reports. */
+  inputs?: string[];
+  executor: "inline" | "subagent";
+  /** The job hands in steps, which become part of its report. */
+  steps: boolean;
+  /** The node works through the project's todos, after making them from the steps in `from`. */
+  todos?: { from?: string };
+  next?: string;
+  branches: { condition: string; next: string }[];
+}
+
+/** A `pr` gate with a report to review shows that report. With none it shows the work branch. */
+export interface GateNode extends NodeBase {
+  kind: "gate";
+  gate: "issue" | "pr";
+  task: string;
+  review: string[];
+  approvals: number;
+  /** Left out, the gate is terminal: approval ends the project. */
+  next?: string;
+  onChanges?: string;
+  onReject?: string;
+}
+
+export interface RunNode extends NodeBase {
+  kind: "run";
+  command: { kind: "own"; command: Command } | { kind: "setting"; setting: "check" };
+  output?: string;
+  next?: string;
+  /** `failure` stands for every code but 0 that has no branch of its own. */
+  branches: { exitCode: number | "failure"; next: string }[];
+}
+
+export interface EndNode extends NodeBase {
+  kind: "end";
+}
