@@ -1,0 +1,57 @@
+import * as v from "valibot";
+import type { Parsed, Problem } from "../core/problem.ts";
+import { nearest } from "../core/suggest.ts";
+import type { Document } from "./document.ts";
+import { quote } from "./scalars.ts";
+import type { Path } from "./yaml-data.ts";
+
+/**
+ * Holds a document's data to a schema. A schema's own message follows the key's name ("must be ..."), unless it
+ * starts with a capital letter and so stands alone.
+ */
+export function check<S extends v.GenericSchema>(
+  schema: S,
+  document: Document,
+  file: string,
+): Parsed<v.InferOutput<S>> {
+  const result = v.safeParse(schema, document.data, { message: plainWords });
+  if (result.success) return { value: result.output, problems: [] };
+  return conclude(
+    undefined,
+    result.issues.flatMap((issue) => problemsOf(issue, [], document, file)),
+  );
+}
+
+/** Puts problems in the order of their lines, and withholds the value if any is an error. */
+export function conclude<T>(value: T | undefined, problems: Problem[]): Parsed<T> {
+  const sorted = problems.toSorted((a, b) => a.line - b.line);
+  return problems.some(({ severity }) => severity === "error") ? { problems: sorted } : { value, problems: sorted };
+}
+
+function problemsOf(issue: v.GenericIssue, parent: Path, document: Document, file: string): Problem[] {
+  const path = [...parent, ...(issue.path ?? []).map(({ key }) => key as string | number)];
+  // Of a union's options, the one that got inside the value is the one that was meant.
+  const inner = issue.issues?.filter((option) => option.path) ?? [];
+  if (inner.length > 0) return inner.flatMap((option) => problemsOf(option, path, document, file));
+
+  const last = issue.path?.at(-1);
+  const name = path.length > 0 ? quote(path.join(".")) : "The file";
+  let line = document.lineOf(path);
+  let message = /^\p{Lu}/u.test(issue.message) ? issue.message : `${name} ${issue.message}`;
+  if (last?.type === "object" && issue.input === undefined) {
+    const slip = nearest(last.key, Object.keys(last.input));
+    message = `${name} is missing or empty. ${slip ? `Did you mean it where you wrote ${quote(slip)}?` : "Add it."}`;
+    if (slip) line = document.lineOf([...path.slice(0, -1), slip]);
+  }
+  return [{ file, line, severity: "error", message }];
+}
+
+const SHAPES: Record<string, string> = { string: "text", Array: "a list", Object: 'a map of "key: value" lines' };
+
+/** The words for a schema that brings none. */
+function plainWords({ kind, expected, received, type }: v.BaseIssue<unknown>): string {
+  if (expected === "never") return "is not a known key. Remove it.";
+  const found = SHAPES[received] ?? received.slice(0, 60);
+  if (kind === "schema") return `must be ${SHAPES[expected ?? ""] ?? expected}, not ${found}.`;
+  return `cannot be ${found}: it fails the rule "${type.replaceAll("_", " ")}${expected ? ` ${expected}` : ""}".`;
+}

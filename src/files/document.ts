@@ -1,0 +1,74 @@
+import type { Parsed } from "../core/problem.ts";
+import { refuseConflictInMarkdown } from "./conflicts.ts";
+import { readFlatFrontMatter } from "./flat-front-matter.ts";
+import { Flaw, lineAt } from "./flaw.ts";
+import { parseYaml, type Tree } from "./parse-yaml.ts";
+import { decode, splitDocument } from "./split-document.ts";
+import { dataOf, lineFinder, type Path } from "./yaml-data.ts";
+
+export interface Document {
+  /** Strings, lists and maps. Top-level keys are in lower case, and empty values are left out. */
+  data: Record<string, unknown>;
+  /** With LF line ends, and without the file's final newline. */
+  body: string;
+  /** The line of the deepest part of the path that exists, or 1. */
+  lineOf(path: Path): number;
+}
+
+/** Reads markdown with optional front matter. `trustBody` lets the body hold what looks like a merge conflict. */
+export function readDocument(file: string, bytes: Uint8Array, options: { trustBody?: boolean } = {}): Parsed<Document> {
+  return read(file, bytes, (text) => {
+    const { open, front, body } = splitDocument(text);
+    const firstLine = lineAt(open, open.length);
+    if (!options.trustBody) refuseConflictInMarkdown(body, lineAt(text, text.length - body.length));
+    const parse = () => parseFrontMatter(front, firstLine);
+    const flat = readFlatFrontMatter(front);
+    const trimmed = body.endsWith("\n") ? body.slice(0, -1) : body;
+    return flat ? documentOf(flat, trimmed, parse) : documentOfTree(parse(), trimmed);
+  });
+}
+
+export function readYaml(file: string, bytes: Uint8Array): Parsed<Document> {
+  return read(file, bytes, (text) => documentOfTree(parseYaml(text, 1), ""));
+}
+
+function read(file: string, bytes: Uint8Array, parse: (text: string) => Document): Parsed<Document> {
+  try {
+    return {
+      value: parse(
+        decode(bytes)
+          .replace(/^\uFEFF|\r(?=\n)/g, "")
+          .replaceAll("\r", "\n"),
+      ),
+      problems: [],
+    };
+  } catch (error) {
+    if (!(error instanceof Flaw)) throw error;
+    return { problems: [{ file, line: error.line, severity: "error", message: error.message }] };
+  }
+}
+
+/** Keys inside braces have no line of their own, which an edit needs. */
+function parseFrontMatter(front: string, firstLine: number): Tree {
+  const tree = parseYaml(front, firstLine);
+  if (tree.root && front[tree.root.range[0]] === "{") {
+    throw new Flaw(firstLine, 'The front matter is inside braces. Write one "key: value" on each line.');
+  }
+  return tree;
+}
+
+function documentOfTree(tree: Tree, body: string): Document {
+  return documentOf(dataOf(tree), body, () => tree);
+}
+
+function documentOf(data: Document["data"], body: string, parse: () => Tree): Document {
+  let find: Document["lineOf"] | undefined;
+  return {
+    data,
+    body,
+    lineOf(path) {
+      find ??= lineFinder(parse());
+      return find(path);
+    },
+  };
+}

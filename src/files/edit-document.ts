@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import { Document, isCollection, isMap, isPair, type ParsedNode, visit } from "yaml";
+import { Failure } from "../core/failure.ts";
+import { Flaw, lineAt } from "./flaw.ts";
+import { parseYaml } from "./parse-yaml.ts";
+import { decode, splitDocument } from "./split-document.ts";
+import { dataOf } from "./yaml-data.ts";
+
+/** A new file. The final newline is added here, and reading takes it off again. */
+export function writeDocument(data: Record<string, unknown>, body: string): string {
+  const front = Object.entries(data).map(([key, value]) => (isAbsent(value) ? "" : render(key, value, "block")));
+  return `---\n${front.join("")}---\n${body && `${body.replace(/\r\n?/g, "\n")}\n`}`;
+}
+
+/** Sets top-level keys of the front matter, or removes those that are undefined. Every other byte stays. */
+export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>): string {
+  try {
+    const text = decode(bytes);
+    const { open, front, close, body } = splitDocument(text);
+    const place = { eol: /\r?\n/.exec(text)?.[0] ?? "\n", firstLine: lineAt(open, open.length) };
+    const edited = Object.entries(edits).reduce((source, [key, value]) => setKey(source, key, value, place), front);
+    if (close || !edited) return open + edited + close + body;
+    return `${open}---${place.eol}${edited}---${place.eol}${body}`;
+  } catch (error) {
+    throw error instanceof Flaw ? new Failure(`Cannot edit the file, at line ${error.line}: ${error.message}`) : error;
+  }
+}
+
+function setKey(front: string, key: string, value: unknown, place: { eol: string; firstLine: number }): string {
+  const tree = parseYaml(front, place.firstLine);
+  const name = key.toLowerCase();
+  const { [name]: old, ...others } = dataOf(tree);
+  const wanted = isAbsent(value) ? {} : dataOf(parseYaml(render(key, value, "quoted"), 1));
+  if (!isAbsent(value) && isDeepStrictEqual(old, wanted[name])) return front;
+
+  const pairs = isMap(tree.root) ? tree.root.items : [];
+  const pair = pairs.find((item) => String(item.key).toLowerCase() === name);
+  const lineStart = (offset: number) => front.slice(0, offset).lastIndexOf("\n") + 1;
+  const indent = " ".repeat(pairs[0] ? pairs[0].key.range[0] - lineStart(pairs[0].key.range[0]) : 0);
+  let [start, end, comment] = [front.length, front.length, ""];
+  if (pair) {
+    const valueEnd = front.slice(0, endOf(pair.value ?? pair.key)).trimEnd().length;
+    start = lineStart(pair.key.range[0]);
+    end = front.indexOf("\n", valueEnd) + 1;
+    const heading = /^[^:\n]*:(?: +[|>][\d+-]*)?([ \t]+#[^\r\n]*)/.exec(front.slice(start, end));
+    comment = heading?.[1] ?? /^[ \t]+#[^\r\n]*/.exec(front.slice(valueEnd, end))?.[0] ?? "";
+  }
+
+  // A block of text swallows an indented comment that follows it, which a quoted text does not.
+  for (const style of ["block", "quoted"] as const) {
+    const rendered = isAbsent(value) ? "" : render(pair ? String(pair.key) : key, value, style);
+    const lines = rendered.split("\n").slice(0, -1);
+    const entry = lines.map((line, index) => (line && indent + line) + (index === 0 ? comment : "") + place.eol);
+    const edited = front.slice(0, start) + entry.join("") + front.slice(end);
+    if (readsAs(edited, { ...others, ...wanted })) return edited;
+  }
+  throw new Flaw(tree.lineAt(start), `Changing "${key}" would change other keys. Write it as a plain "${key}: value".`);
+}
+
+function readsAs(front: string, data: Record<string, unknown>): boolean {
+  try {
+    return isDeepStrictEqual(dataOf(parseYaml(front, 1)), data);
+  } catch (error) {
+    if (error instanceof Flaw) return false;
+    throw error;
+  }
+}
+
+/** A block collection's own range takes in the comments after it, so its end is that of its last value. */
+function endOf(node: ParsedNode): number {
+  const last = isCollection(node) && !node.flow ? node.items.at(-1) : undefined;
+  if (!last) return node.range[1];
+  return endOf((isPair(last) ? (last.value ?? last.key) : last) as ParsedNode);
+}
+
+function isAbsent(value: unknown): boolean {
+  return value === undefined || value === null;
+}
+
+/** Text that YAML holds exactly without escapes: nothing invisible, and no space at the start or at a line's end. */
+function isTidy(text: string): boolean {
+  return !/^\s|[^\S\n](\n|$)|\n\n$|[^\P{C}\n]|[\u2028\u2029]/u.test(text);
+}
+
+function render(key: string, value: unknown, style: "block" | "quoted"): string {
+  const document = new Document({ [key]: value }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(role, node) {
+      if (typeof node.value !== "string") return;
+      const multiline = node.value.includes("\n");
+      if (!isTidy(node.value) || node.value === "<<" || (multiline && (style === "quoted" || role === "key"))) {
+        node.type = "QUOTE_DOUBLE";
+      } else if (multiline) node.type = "BLOCK_LITERAL";
+    },
+  });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+}

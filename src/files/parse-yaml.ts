@@ -1,0 +1,93 @@
+import { Composer, type Document, Lexer, LineCounter, type ParsedNode, Parser, visit, type YAMLError } from "yaml";
+import { refuseConflictInYaml } from "./conflicts.ts";
+import { Flaw } from "./flaw.ts";
+
+export const MAX_DEPTH = 50;
+export const TOO_DEEP = `The YAML is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
+const MAX_TOKENS = 200_000;
+
+export interface Tree {
+  root: ParsedNode | null;
+  /** The line in the file, for an offset in the source. */
+  lineAt(offset: number): number;
+}
+
+/** Parses YAML that starts at `firstLine` of its file. The nodes' ranges are offsets in `source`. */
+export function parseYaml(source: string, firstLine: number): Tree {
+  refuseConflictInYaml(source, firstLine);
+  let parsed = compose(source, firstLine);
+  if (parsed.error) parsed = composeWithProse(source, firstLine, findProse(source));
+  const { error, document, lineAt } = parsed;
+  if (error) throw new Flaw(lineAt(error.pos[0]), explain(error));
+  return { root: document.contents, lineAt };
+}
+
+function compose(source: string, firstLine: number) {
+  const lines = new LineCounter();
+  const lineAt = (offset: number) => firstLine - 1 + lines.linePos(offset).line;
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  // Feeding the parser by hand stops it at a limit, before the composer recurses.
+  function* tokens() {
+    let count = 0;
+    for (const lexeme of new Lexer().lex(source)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length > MAX_DEPTH + 2) throw new Flaw(lineAt(parser.offset), TOO_DEEP);
+      if (++count > MAX_TOKENS) {
+        throw new Flaw(lineAt(parser.offset), "The YAML has more than 200,000 tokens. Split it or shorten it.");
+      }
+    }
+    yield* parser.end();
+  }
+  // The library's own check for repeated keys takes quadratic time.
+  const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
+  const [first, second] = composer.compose(tokens(), true, source.length);
+  const document = first as Document.Parsed;
+  if (second?.contents && second.contents.range[1] > second.contents.range[0]) {
+    throw new Flaw(lineAt(second.range[0]), 'A second YAML document starts here. Remove the "---" or "..." line.');
+  }
+  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  return { document, lineAt, error };
+}
+
+const PROSE_LINE = /(?<=^|\n)(( *)(?:title|description|argument-hint|task):[ \t]+)(\S[^\r\n]*)(?=(\r?\n\2 +[^\s#])?)/gi;
+
+/** One-line sentences that are not valid YAML, by offset. */
+function findProse(source: string): Map<number, string> {
+  const prose = new Map<number, string>();
+  for (const { 1: key = "", 3: value = "", 4: continued, index } of source.matchAll(PROSE_LINE)) {
+    if (!continued && compose(`key: ${value}\n`, 1).error) prose.set(index + key.length, value.trimEnd());
+  }
+  return prose;
+}
+
+/** Hides each sentence from the parser behind a word of the same length, so that every offset still holds. */
+function composeWithProse(source: string, firstLine: number, prose: Map<number, string>) {
+  const composeHiding = (hidden: Map<number, string>) => {
+    const masked = source.replace(PROSE_LINE, (line, key, _indent, value, _continued, index) => {
+      const length = hidden.get(index + key.length)?.length;
+      return length ? key + "x".repeat(length) + value.slice(length) : line;
+    });
+    const parsed = compose(masked, firstLine);
+    const restored = new Map<number, string>();
+    visit(parsed.document, {
+      Scalar(_, node) {
+        const offset = node.range?.[0] ?? -1;
+        const sentence = hidden.get(offset);
+        if (sentence === undefined) return;
+        node.value = sentence;
+        restored.set(offset, sentence);
+      },
+    });
+    return { ...parsed, restored };
+  };
+  const parsed = composeHiding(prose);
+  // A line that was not restored is part of a longer text, which must stay as it is.
+  return parsed.restored.size === prose.size ? parsed : composeHiding(parsed.restored);
+}
+
+function explain({ code, message }: YAMLError): string {
+  if (code === "TAB_AS_INDENT") return "YAML does not allow a tab as indentation. Indent with spaces.";
+  const cause = message.slice(0, 200);
+  return `This is not valid YAML (${cause}). Check the indentation, and put quotes around a value that holds ": " or starts with a symbol.`;
+}

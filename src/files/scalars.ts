@@ -1,0 +1,83 @@
+import parseDuration from "parse-duration";
+import * as v from "valibot";
+import { suggest } from "../core/suggest.ts";
+
+/** A user's value, short and on one line, for a message. */
+export function quote(value: string): string {
+  return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}...` : value);
+}
+
+/** A schema for a scalar that `read` understands. Its messages follow the key's name. */
+function scalar<T>(expected: string, read: (typed: string) => T | undefined, hint?: (typed: string) => string) {
+  return v.pipe(
+    v.string(`must be ${expected}, not a list or a map.`),
+    v.rawTransform<string, T>(({ dataset, addIssue, NEVER }) => {
+      const typed = dataset.value.trim();
+      const value = read(typed);
+      if (value !== undefined) return value;
+      addIssue({ message: `cannot be ${quote(typed)}. ${hint?.(typed) ?? `Write ${expected}.`}` });
+      return NEVER;
+    }),
+  );
+}
+
+export const text = v.string('must be text, not a list or a map. Put it in quotes if it starts with "[" or "{".');
+
+/** `2_000_000` and `2,000,000` are plain, but `1,500` is one and a half in much of the world. */
+function readNumber(typed: string): number | undefined {
+  const digits = /^\d{1,3}((_\d{3})+|(,\d{3}){2,})$/.test(typed) ? typed.replace(/[_,]/g, "") : typed;
+  const value = Number(digits);
+  return /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(digits) && Number.isFinite(value) ? value : undefined;
+}
+
+export const count = scalar("a whole number in plain digits, such as 3", (typed) => {
+  const value = readNumber(typed);
+  return Number.isSafeInteger(value) && !/\.\d{3}$/.test(typed) ? value : undefined;
+});
+
+export const amount = scalar("a number that is not negative, such as 2.5, with no unit", readNumber);
+
+export const flag = scalar("true or false", (typed) => {
+  if (/^(true|yes|on)$/i.test(typed)) return true;
+  return /^(false|no|off)$/i.test(typed) ? false : undefined;
+});
+
+// The library skips what it does not know, so the whole text is held to units first.
+const DURATION = /^(\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?) ?)+$/i;
+
+/** In milliseconds. */
+export const duration = scalar("a time with its unit, such as 90s, 30m or 1h30m", (typed) => {
+  const ms = typed.length <= 60 && DURATION.test(typed) ? parseDuration(typed) : null;
+  return ms === null ? undefined : Math.round(ms);
+});
+
+/** Splits at commas, except inside brackets: `src/*.{ts,js}` and `Bash(a, b)` are one item each. */
+function splitAtCommas(typed: string): string[] {
+  const items = [""];
+  let depth = 0;
+  for (const character of typed) {
+    if ("{(".includes(character)) depth++;
+    else if ("})".includes(character) && depth > 0) depth--;
+    if (depth === 0 && ",\n".includes(character)) items.push("");
+    else items[items.length - 1] += character;
+  }
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+
+export const list = v.pipe(
+  v.union(
+    [v.string(), v.array(v.string())],
+    "must be a list of plain values, such as [a, b]. Quote any that holds a symbol.",
+  ),
+  v.transform((value) => (typeof value === "string" ? splitAtCommas(value) : value)),
+);
+
+/** One of the options, whatever its letter case, and with spaces, hyphens and underscores alike. */
+export function choice<const T extends string>(options: readonly T[]) {
+  const fold = (word: string) => word.toLowerCase().replace(/[ _]/g, "-");
+  return scalar(
+    `one of ${options.join(", ")}`,
+    (typed) => options.find((option) => fold(option) === fold(typed)),
+    (typed) => suggest(typed, options),
+  );
+}
