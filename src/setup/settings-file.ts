@@ -1,0 +1,41 @@
+import type { ProposedCommands } from "./propose-commands.ts";
+import { scalar } from "./scalar.ts";
+
+export interface SettingsChoices extends ProposedCommands {
+  model?: string;
+  stateBranch?: string;
+  statePath: string;
+}
+
+/** A first forgeline.yml. What was not chosen appears as a commented example. */
+export function settingsFile({ model, stateBranch, statePath, setup, check }: SettingsChoices): string {
+  const line = (key: string, value: string | undefined, example: string) =>
+    value === undefined ? `# ${key}: ${example}` : `${key}: ${scalar(value)}`;
+  return `# Forgeline's settings. Every key is optional.
+
+# provider:model, with anthropic, openai, google or openrouter. Left out, the key that is set picks the model.
+${line("model", model, "local:qwen")}
+
+# Any OpenAI-compatible server. Pass its key beside the others in .github/workflows/forgeline*.yml.
+# providers:
+#   local: { base_url: "http://127.0.0.1:8080/v1", api_key_env: LOCAL_KEY }
+
+# Where projects are kept. A protected default branch needs a separate state branch.
+state:
+  ${line("branch", stateBranch, "forgeline-state")}
+  path: ${scalar(statePath)}
+
+# The command that prepares a fresh checkout, and the one that tests a change.
+${line("setup", setup, "make deps")}
+${line("check", check, "make test")}
+
+# Who may answer a gate. Left out, anyone with write access.
+# approvers: [your-login]
+
+# dispatch gives each job a fresh runner; inline carries on in the same one.
+# handoff: dispatch
+
+# Reaching a limit stops the work and asks you.
+# limits: { usd_per_job: 3, usd_per_project: 25, usd_per_day: 30 }
+`;
+}
