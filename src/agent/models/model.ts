@@ -1,0 +1,35 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+
+/** A language model, with the facts that keep a session within its limits. */
+export interface Model {
+  /** `provider:id`. */
+  name: string;
+  language: LanguageModelV3;
+  contextWindow: number;
+  /** Dollars for one call. Left out, the model has no known price. */
+  price?: Price;
+  /** The variable that holds the key, for an error to name. */
+  keyVariable?: string;
+}
+
+export type Price = (tokens: Tokens) => number;
+
+/** `input` includes the tokens that were read from the prompt cache or written to it. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+const DEFAULT_CONTEXT_WINDOW = 128_000;
+
+/** Makes a `Model` of any AI SDK language model. */
+export function wrapModel(language: LanguageModelV3, facts: Partial<Omit<Model, "language">> = {}): Model {
+  return {
+    ...facts,
+    language,
+    name: facts.name ?? `${language.provider}:${language.modelId}`,
+    contextWindow: facts.contextWindow ?? DEFAULT_CONTEXT_WINDOW,
+  };
+}

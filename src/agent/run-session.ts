@@ -1,0 +1,92 @@
+import { HARD_DEADLINE_GRACE_MS } from "../core/deadlines.ts";
+import { messageOf } from "../core/failure.ts";
+import { askModel, type Run } from "./loop/ask-model.ts";
+import { Budget } from "./loop/budget.ts";
+import type { Reply } from "./loop/call-model.ts";
+import { History } from "./loop/history.ts";
+import { clip } from "./loop/text-size.ts";
+import { notRun, toolRunner } from "./loop/tool-runner.ts";
+import { untilAborted } from "./loop/until-aborted.ts";
+import type { Model } from "./models/model.ts";
+import type { Session, SessionEnding, SessionResult } from "./session.ts";
+
+/** A longer timer would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a bot until a tool ends the session or a limit does. It never throws. */
+export async function runSession<End>(model: Model, session: Session<End>): Promise<SessionResult<End>> {
+  const history = new History(model.contextWindow);
+  const budget = new Budget(model, session.limits);
+  const hardDeadline = new AbortController();
+  const timer = setTimeout(
+    () => hardDeadline.abort(),
+    Math.min(budget.msLeft + HARD_DEADLINE_GRACE_MS, LONGEST_TIMER_MS),
+  );
+  const signal = AbortSignal.any([session.signal, hardDeadline.signal]);
+
+  const ending = await takeTurns({ model, session, history, budget, signal }).catch((error): SessionEnding<End> => {
+    if (session.signal.aborted) return { kind: "interrupted" };
+    return signal.aborted ? { kind: "capped", error: budget.outOfTime } : { kind: "failed", error: messageOf(error) };
+  });
+  clearTimeout(timer);
+  return { ending, spend: budget.spend, turns: budget.turns, messages: history.messages };
+}
+
+async function takeTurns<End>(run: Run<End>): Promise<SessionEnding<End>> {
+  const { session, history, budget, signal } = run;
+  await history.open(session);
+  const runCalls = toolRunner(run);
+  const howToEnd = session.acceptReply ? "give your answer" : "call finish";
+  let warned = false;
+  let nudged = false;
+
+  for (;;) {
+    await untilAborted(signal, async () => session.beforeTurn?.());
+    const shortage = warned ? undefined : budget.shortage(history.request()?.inputTokens ?? 0);
+    if (shortage) {
+      warned = true;
+      history.add({
+        role: "user",
+        content: `${shortage} Wrap up. If the work is complete, ${howToEnd} now. If it is not, leave it so that it can be picked up, and do not report it as done.`,
+      });
+    }
+
+    const reply = await askModel(run);
+    if (reply.kind !== "reply") return reply;
+    budget.turns++;
+    history.add(...reply.messages);
+    const isCutOff = reply.finishReason === "length" || reply.finishReason === "content-filter";
+    if (isCutOff && reply.calls.length > 0) history.add(notRun(reply.calls, "the reply was cut off"));
+    session.onEvent({ kind: "turn", turn: budget.turns, spend: budget.spend });
+    if (reply.text) session.onEvent({ kind: "text", text: reply.text });
+
+    if (!isCutOff && reply.calls.length > 0) {
+      nudged = false;
+      const ending = await runCalls(reply.calls);
+      if (ending) return ending;
+    } else if (!isCutOff && reply.text && session.acceptReply) {
+      return { kind: "ended", value: session.acceptReply(reply.text) };
+    } else {
+      const { error, nudge } = faultOf(reply, howToEnd);
+      if (nudged || !nudge) return { kind: "failed", error };
+      nudged = true;
+      history.add({ role: "user", content: nudge });
+    }
+  }
+}
+
+function faultOf({ finishReason, text }: Reply, howToEnd: string): { error: string; nudge?: string } {
+  if (finishReason === "content-filter") return { error: "The provider's content filter stopped the reply." };
+  if (finishReason === "length") {
+    return {
+      error: "The model's reply was cut off at its output limit.",
+      nudge: "Your reply was cut off at the output limit, and none of it took effect. Do the work in smaller pieces.",
+    };
+  }
+  return {
+    error: text
+      ? `The model answered in prose and did not call finish: ${clip(text, 500)}`
+      : "The model's reply was empty.",
+    nudge: `That reply does not end the job. Go on with the tools, or ${howToEnd}.`,
+  };
+}
