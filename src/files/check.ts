@@ -1,24 +1,43 @@
 import * as v from "valibot";
 import type { Parsed, Problem } from "../core/problem.ts";
-import { nearest } from "../core/suggest.ts";
+import { nearest, suggest } from "../core/suggest.ts";
 import type { Document } from "./document.ts";
 import { quote } from "./scalars.ts";
 import type { Path } from "./yaml-data.ts";
 
 /**
- * Holds a document's data to a schema. A schema's own message follows the key's name ("must be ..."), unless it
- * starts with a capital letter and so stands alone.
+ * Holds a document's data, or the part of it `at` a path, to a schema. A schema's own message follows the key's name
+ * ("must be ..."), unless it starts with a capital letter and so stands alone.
  */
 export function check<S extends v.GenericSchema>(
   schema: S,
   document: Document,
   file: string,
+  at: Path = [],
 ): Parsed<v.InferOutput<S>> {
-  const result = v.safeParse(schema, document.data, { message: plainWords });
+  const input = at.reduce<unknown>((value, key) => (value as Record<string, unknown>)[key], document.data);
+  const result = v.safeParse(schema, input, { message: plainWords });
   if (result.success) return { value: result.output, problems: [] };
   return conclude(
     undefined,
-    result.issues.flatMap((issue) => problemsOf(issue, [], document, file)),
+    result.issues.flatMap((issue) => problemsOf(issue, at, document, file)),
+  );
+}
+
+/** An object that takes no other keys. Unlike `v.strictObject`, it reports each of them, with a suggestion. */
+export function fields<const E extends v.ObjectEntries>(entries: E) {
+  const known = Object.keys(entries);
+  return v.pipe(
+    v.looseObject(entries),
+    v.rawCheck(({ dataset, addIssue }) => {
+      if (typeof dataset.value !== "object" || dataset.value === null) return;
+      const input = dataset.value as Record<string, unknown>;
+      for (const [key, value] of Object.entries(input)) {
+        if (known.includes(key)) continue;
+        const path: [v.ObjectPathItem] = [{ type: "object", origin: "key", input, key, value }];
+        addIssue({ message: `is not a known key. ${suggest(key, known)}`, path });
+      }
+    }),
   );
 }
 

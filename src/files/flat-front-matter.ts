@@ -24,8 +24,10 @@ const OPTIONS = {
  * Anything else, broken YAML included, gives undefined and is left to that parser.
  */
 export function readFlatFrontMatter(front: string): Record<string, unknown> | undefined {
+  // js-yaml alone takes a comment that has no space before it.
+  if (/["']#/.test(front)) return undefined;
   const lines = front.split("\n").slice(0, -1);
-  if (lines.length > 100 || !lines.every((line) => FLAT_LINE.test(line))) return undefined;
+  if (front.length > 10_000 || !lines.every((line) => FLAT_LINE.test(line))) return undefined;
   try {
     const entries = Object.entries(matter(`---\n${front}---`, OPTIONS).data);
     const odd = entries.some(([key, value]) => /^null$/.test(key) || (Array.isArray(value) && value.includes(null)));

@@ -8,7 +8,7 @@ export function quote(value: string): string {
 }
 
 /** A schema for a scalar that `read` understands. Its messages follow the key's name. */
-function scalar<T>(expected: string, read: (typed: string) => T | undefined, hint?: (typed: string) => string) {
+export function scalar<T>(expected: string, read: (typed: string) => T | undefined, hint?: (typed: string) => string) {
   return v.pipe(
     v.string(`must be ${expected}, not a list or a map.`),
     v.rawTransform<string, T>(({ dataset, addIssue, NEVER }) => {
@@ -79,5 +79,20 @@ export function choice<const T extends string>(options: readonly T[]) {
     `one of ${options.join(", ")}`,
     (typed) => options.find((option) => fold(option) === fold(typed)),
     (typed) => suggest(typed, options),
+  );
+}
+
+export const positiveCount = v.pipe(count, v.minValue(1, "must be at least 1."));
+
+/** A list of which every item fits the pattern. */
+export function listOf(pattern: RegExp, expected: string) {
+  return v.pipe(
+    list,
+    v.array(
+      v.pipe(
+        v.string(),
+        v.regex(pattern, ({ input }) => `cannot be ${quote(input)}. Write ${expected}.`),
+      ),
+    ),
   );
 }

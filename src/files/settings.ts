@@ -1,0 +1,154 @@
+import { posix } from "node:path";
+import * as v from "valibot";
+import type { Command, Settings } from "../core/definitions.ts";
+import type { Parsed } from "../core/problem.ts";
+import { check, fields } from "./check.ts";
+import { readYaml } from "./document.ts";
+import { amount, choice, listOf, positiveCount, scalar, text } from "./scalars.ts";
+import {
+  defined,
+  filledText,
+  hosts,
+  jobLimitEntries,
+  jobLimitsOf,
+  MODEL_NAME,
+  secretNames,
+  variableName,
+} from "./shared-schemas.ts";
+
+export const DEFAULT_SETTINGS: Settings = {
+  providers: {},
+  models: {},
+  state: { path: "projects" },
+  handoff: "dispatch",
+  approvers: [],
+  limits: {
+    parallelJobs: 4,
+    attempts: 3,
+    turns: 50,
+    timeoutMs: 30 * 60_000,
+    usdPerJob: 3,
+    tokensPerJob: 2_000_000,
+    usdPerProject: 25,
+    usdPerDay: 30,
+  },
+  sandbox: { kind: "isolated", hosts: [] },
+};
+
+const modelName = scalar('"provider:model", such as openai:gpt-5', (typed) =>
+  MODEL_NAME.test(typed) ? typed : undefined,
+);
+
+const statePath = scalar(
+  "a folder inside the repository, such as projects, outside .git, .github and bots",
+  (typed) => {
+    const path = posix.normalize(typed.replaceAll("\\", "/")).replace(/\/$/, "");
+    const outside = /^(\/|~|[a-z]:)|^(\.{0,2}|\.github|bots|forgeline\.ya?ml)(\/|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu;
+    return outside.test(path) ? undefined : path;
+  },
+);
+
+// The rules of git-check-ref-format. A branch named "forgeline" would block every work branch beneath it.
+const BAD_BRANCH = /^$|^(@|HEAD)$|^(-|refs\/)|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
+const stateBranch = scalar('a branch name that git accepts, such as forgeline-state, outside "forgeline/"', (typed) =>
+  BAD_BRANCH.test(typed) || /^forgeline(\/|$)/i.test(typed) ? undefined : typed,
+);
+
+const provider = v.pipe(
+  fields({
+    base_url: v.optional(
+      v.pipe(
+        text,
+        v.check(
+          (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+          "must be a URL that starts with http:// or https://.",
+        ),
+      ),
+    ),
+    api_key_env: v.optional(variableName),
+  }),
+  v.transform((typed) => defined({ baseUrl: typed.base_url, apiKeyEnv: typed.api_key_env })),
+);
+
+const modelFacts = v.pipe(
+  fields({
+    input_price: v.optional(amount),
+    output_price: v.optional(amount),
+    context_window: v.optional(positiveCount),
+  }),
+  v.transform((typed) =>
+    defined({ inputPrice: typed.input_price, outputPrice: typed.output_price, contextWindow: typed.context_window }),
+  ),
+);
+
+function command(secrets: v.GenericSchema<string | string[], string[]>) {
+  const short = v.pipe(
+    filledText,
+    v.transform((run): Command => ({ run, secrets: [], hosts: [] })),
+  );
+  const long = fields({ run: filledText, secrets: v.optional(secrets, []), hosts: v.optional(hosts, []) });
+  return v.lazy((typed) => (typeof typed === "string" ? short : long));
+}
+
+const noSecrets = v.pipe(
+  secretNames,
+  v.empty("is not allowed: the check runs code that a bot wrote. Move what needs a secret to setup."),
+);
+
+const noSandbox = v.pipe(
+  scalar('"none", or a map such as { hosts: [example.com] }', (typed) => /^none$/i.exec(typed)?.[0]),
+  v.transform(() => ({ kind: "none" as const })),
+);
+const isolated = v.pipe(
+  fields({ hosts: v.optional(hosts, []) }),
+  v.transform((typed) => ({ kind: "isolated" as const, hosts: typed.hosts })),
+);
+
+const schema = fields({
+  model: v.optional(modelName),
+  providers: v.optional(v.record(v.string(), provider), {}),
+  models: v.optional(v.record(modelName, modelFacts), {}),
+  state: v.optional(fields({ branch: v.optional(stateBranch), path: v.optional(statePath) }), {}),
+  handoff: v.optional(choice(["dispatch", "inline"])),
+  approvers: v.optional(listOf(/^@?[\w-]+$/, "one person's GitHub login"), []),
+  limits: v.optional(
+    fields({
+      ...jobLimitEntries,
+      parallel_jobs: v.optional(positiveCount),
+      attempts: v.optional(positiveCount),
+      usd_per_project: v.optional(amount),
+      usd_per_day: v.optional(amount),
+    }),
+    {},
+  ),
+  setup: v.optional(command(secretNames)),
+  check: v.optional(command(noSecrets)),
+  sandbox: v.optional(v.lazy((typed) => (typeof typed === "string" ? noSandbox : isolated))),
+});
+
+/** Reads forgeline.yml. With no file, or an empty one, the settings are the defaults. */
+export function readSettings(file: string, bytes: Uint8Array | undefined): Parsed<Settings> {
+  const document = readYaml(file, bytes ?? new Uint8Array());
+  if (!document.value) return { problems: document.problems };
+  const { value, problems } = check(schema, document.value, file);
+  return value ? { value: settingsOf(value), problems } : { problems };
+}
+
+function settingsOf({ state, approvers, limits, ...rest }: v.InferOutput<typeof schema>): Settings {
+  return {
+    ...DEFAULT_SETTINGS,
+    ...rest,
+    state: { ...DEFAULT_SETTINGS.state, ...state },
+    approvers: [...new Set(approvers.map((login) => login.replace("@", "").toLowerCase()))],
+    limits: {
+      ...DEFAULT_SETTINGS.limits,
+      ...jobLimitsOf(limits),
+      ...defined({
+        parallelJobs: limits.parallel_jobs,
+        attempts: limits.attempts,
+        usdPerProject: limits.usd_per_project,
+        usdPerDay: limits.usd_per_day,
+      } as Partial<Settings["limits"]>),
+    },
+  };
+}

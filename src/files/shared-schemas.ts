@@ -1,0 +1,42 @@
+import * as v from "valibot";
+import type { JobLimits } from "../core/definitions.ts";
+import { amount, duration, list, listOf, positiveCount, text } from "./scalars.ts";
+
+export const MODEL_NAME = /^[\w.-]+:\S/;
+const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+const MAX_TIMEOUT_MS = 5 * 24 * 3_600_000;
+
+export const filledText = v.pipe(text, v.trim(), v.nonEmpty("is empty. Fill it in, or remove the key."));
+
+export const hosts = listOf(/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/, "a host's name alone, such as example.com");
+
+// The message leaves the value out, since it may be the secret itself.
+export const variableName = v.pipe(
+  text,
+  v.regex(VARIABLE_NAME, "must be the name of an environment variable, such as MY_KEY, and not its value."),
+);
+
+export const secretNames = v.pipe(list, v.array(variableName));
+
+export const jobLimitEntries = {
+  turns: v.optional(positiveCount),
+  timeout: v.optional(
+    v.pipe(duration, v.minValue(1000, "must be at least 1s."), v.maxValue(MAX_TIMEOUT_MS, "must be at most 5d.")),
+  ),
+  usd_per_job: v.optional(amount),
+  tokens_per_job: v.optional(positiveCount),
+};
+
+export function jobLimitsOf(typed: { [K in keyof typeof jobLimitEntries]?: number }): Partial<JobLimits> {
+  return defined({
+    turns: typed.turns,
+    timeoutMs: typed.timeout,
+    usdPerJob: typed.usd_per_job,
+    tokensPerJob: typed.tokens_per_job,
+  });
+}
+
+/** Without its undefined members, a value can be spread over defaults, and is the same after a trip through JSON. */
+export function defined<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined)) as T;
+}

@@ -1,0 +1,152 @@
+import * as v from "valibot";
+import type { GateNode, RunNode, TaskNode, WorkflowNode } from "../core/definitions.ts";
+import { fields } from "./check.ts";
+import { choice, flag, list, positiveCount, scalar } from "./scalars.ts";
+import { defined, filledText, hosts, secretNames } from "./shared-schemas.ts";
+
+const REPORT_NAME = /^(?!project\.md$)[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,59}\.md$/iu;
+
+const reportName = scalar(
+  'a plain file name such as plan.md, which is not project.md and does not start with "_"',
+  (typed) => (REPORT_NAME.test(typed) && typed.endsWith(".md") ? typed : undefined),
+);
+const reportNames = v.pipe(list, v.array(reportName));
+
+const exitCode = scalar('a number from 0 to 255, or "failure"', (typed) => {
+  if (/^failure$/i.test(typed)) return "failure" as const;
+  return /^\d+$/.test(typed) && Number(typed) <= 255 ? Number(typed) : undefined;
+});
+
+const common = { max_visits: v.optional(positiveCount), description: v.optional(v.unknown()) };
+const next = v.optional(filledText);
+const terminal = v.optional(flag);
+
+export const CONDITION_BRANCH = v.object({ condition: filledText, next: filledText });
+export const EXIT_BRANCH = v.object({ exit_code: exitCode, next: filledText });
+
+export const NODE_SCHEMAS = {
+  task: v.object({
+    ...common,
+    task: filledText,
+    bot: v.optional(filledText),
+    output: v.optional(reportName),
+    inputs: v.optional(reportNames),
+    executor: v.optional(choice(["inline", "subagent"]), "inline"),
+    steps: v.optional(flag, "false"),
+    todos: v.optional(v.lazy((typed) => (String(typed).includes(".") ? reportName : flag))),
+    next,
+    branches: v.optional(v.array(CONDITION_BRANCH), []),
+    terminal,
+  }),
+  gate: v.object({
+    ...common,
+    gate: choice(["issue", "pr"]),
+    task: v.optional(filledText),
+    review: v.optional(reportNames, []),
+    approvals: v.optional(positiveCount, "1"),
+    next,
+    on_changes: next,
+    on_reject: next,
+    terminal,
+  }),
+  run: v.object({
+    ...common,
+    run: v.lazy((typed) => (typeof typed === "string" ? filledText : fields({ setting: choice(["check"]) }))),
+    secrets: v.optional(secretNames, []),
+    hosts: v.optional(hosts, []),
+    output: v.optional(reportName),
+    next,
+    branches: v.optional(v.array(EXIT_BRANCH), []),
+  }),
+  end: v.object({ ...common, terminal }),
+};
+
+export type Kind = keyof typeof NODE_SCHEMAS;
+type Typed<K extends Kind> = v.InferOutput<(typeof NODE_SCHEMAS)[K]>;
+export type TypedNode = Typed<Kind>;
+
+export interface NodeContext {
+  id: string;
+  line: number;
+  /** The bot of a task that names none. */
+  bot: string;
+  /** Reports an error at one of the node's keys. */
+  refuse(key: string, message: string): void;
+}
+
+export function kindOf(data: Record<string, unknown>): Kind {
+  if ("gate" in data) return "gate";
+  if ("run" in data) return "run";
+  const onlyEnds = v.safeParse(flag, data.terminal).output === true && !("task" in data) && !("bot" in data);
+  return onlyEnds ? "end" : "task";
+}
+
+export function nodeOf(typed: TypedNode, context: NodeContext): WorkflowNode {
+  const base = (visits: number) => ({ id: context.id, line: context.line, maxVisits: typed.max_visits ?? visits });
+  if ("gate" in typed) return defined({ ...base(20), ...gateOf(typed, context) });
+  if ("run" in typed) return defined({ ...base(20), ...runOf(typed, context) });
+  if ("task" in typed) return defined({ ...base(5), ...taskOf(typed, context) });
+  return { ...base(5), kind: "end" };
+}
+
+type Own<N> = Omit<N, "id" | "line" | "maxVisits">;
+
+function refuseSecondWayOn(ways: Record<string, unknown>, { refuse }: NodeContext): void {
+  const [first, second] = Object.keys(ways).filter((key) => ways[key]);
+  if (second) refuse(second, `has both "${first}" and "${second}". Keep one.`);
+}
+
+function taskOf(typed: Typed<"task">, context: NodeContext): Own<TaskNode> {
+  const { task, output, inputs, executor, steps, todos, next, branches, terminal } = typed;
+  const { refuse } = context;
+  refuseSecondWayOn({ next, branches: branches.length, terminal }, context);
+  if (!next && branches.length === 0 && !terminal) {
+    refuse("next", 'is a dead end. Add "next", "branches" or "terminal: true".');
+  }
+  if (steps && !output) refuse("steps", 'has "steps" but no report to hold them. Add "output", such as plan.md.');
+  const todoSource = typeof todos === "string" ? { from: todos } : {};
+  const bot = typed.bot ?? context.bot;
+  return {
+    kind: "task",
+    bot,
+    task,
+    output,
+    inputs,
+    executor,
+    steps,
+    todos: todos ? todoSource : undefined,
+    next,
+    branches,
+  };
+}
+
+function gateOf(typed: Typed<"gate">, context: NodeContext): Own<GateNode> {
+  const { gate, review, approvals, next, terminal } = typed;
+  const { id, refuse } = context;
+  refuseSecondWayOn({ next, terminal }, context);
+  if (gate === "pr" && review.length > 1) {
+    refuse("review", 'is a pull request, which shows one report. Keep one, or use "gate: issue".');
+  }
+  if (gate === "pr" && approvals > 1) {
+    refuse(
+      "approvals",
+      'is a pull request, which one merge approves. Use "gate: issue", or require reviews on GitHub.',
+    );
+  }
+  const task = typed.task ?? `Approve "${id}"`;
+  return { kind: "gate", gate, task, review, approvals, next, onChanges: typed.on_changes, onReject: typed.on_reject };
+}
+
+function runOf({ run, secrets, hosts, output, next, ...typed }: Typed<"run">, { refuse }: NodeContext): Own<RunNode> {
+  const branches = typed.branches.map((branch) => ({ exitCode: branch.exit_code, next: branch.next }));
+  if (!next && branches.length === 0) refuse("next", 'is a dead end. Add "next" or "branches".');
+  if (new Set(branches.map((branch) => branch.exitCode)).size < branches.length) {
+    refuse("branches", "has two branches for one exit code. Keep one.");
+  }
+  if (typeof run === "string") {
+    return { kind: "run", command: { kind: "own", command: { run, secrets, hosts } }, output, next, branches };
+  }
+  if (secrets.length > 0) refuse("secrets", 'runs the "check" setting, which sees no secrets. Remove "secrets".');
+  if (hosts.length > 0) refuse("hosts", 'runs the "check" setting. Move "hosts" there, in forgeline.yml.');
+  return { kind: "run", command: { kind: "setting", setting: run.setting }, output, next, branches };
+}
