@@ -1,0 +1,52 @@
+import { execFile } from "node:child_process";
+import { copyFileSync, existsSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+
+export interface OwnFolders {
+  /** Holds `home` and `tmp`. Commands cannot write here. */
+  root: string;
+  home: string;
+  tmp: string;
+  cache: string;
+}
+
+/** These tools keep logins and settings beside their downloads, so only the downloads go to the cache. */
+const LINKED_CACHES = {
+  ".cargo/registry": "cargo-registry",
+  ".cargo/git": "cargo-git",
+  ".m2/repository": "maven",
+  ".gradle/caches": "gradle",
+  ".gradle/wrapper": "gradle-wrapper",
+};
+
+/** Furnishes an empty `root`. Of the cache, which may hold a command's links, it only touches the top. */
+export function makeOwnFolders(root: string, cache: string, userHome: string): OwnFolders {
+  const home = join(root, "home");
+  const tmp = join(root, "tmp");
+  mkdirSync(tmp);
+  const inHome = (path: string) => {
+    mkdirSync(dirname(join(home, path)), { recursive: true });
+    return join(home, path);
+  };
+  for (const [path, name] of Object.entries(LINKED_CACHES)) {
+    const target = join(cache, name);
+    if (!lstatSync(target, { throwIfNoEntry: false })) mkdirSync(target, { recursive: true });
+    symlinkSync(target, inHome(path));
+  }
+  // Before version 11 pnpm's variable is one of npm's, and npm warns about it.
+  writeFileSync(inHome(".config/pnpm/rc"), `store-dir=${join(cache, "pnpm")}\n`);
+  const versions = join(userHome, ".tool-versions");
+  if (existsSync(versions)) copyFileSync(versions, inHome(".tool-versions"));
+  return { root, home, tmp, cache };
+}
+
+/** Neither `rm` nor `chmod -R` follows a link. */
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  await remove().catch(async () => {
+    await promisify(execFile)("/bin/chmod", ["-R", "u+rwX", folder]);
+    await remove();
+  });
+}

@@ -1,0 +1,27 @@
+/** The usual public package registries, which `setup` can reach. */
+export const REGISTRY_HOSTS = [
+  "registry.npmjs.org",
+  "registry.yarnpkg.com",
+  "repo.yarnpkg.com",
+  "jsr.io",
+  "npm.jsr.io",
+  // node-gyp fetches Node's headers.
+  "nodejs.org",
+  "pypi.org",
+  "files.pythonhosted.org",
+  "crates.io",
+  "index.crates.io",
+  "static.crates.io",
+  "proxy.golang.org",
+  "sum.golang.org",
+  "rubygems.org",
+  "index.rubygems.org",
+  "repo.maven.apache.org",
+  "repo1.maven.org",
+  "plugins.gradle.org",
+  "plugins-artifacts.gradle.org",
+  "api.nuget.org",
+  "repo.packagist.org",
+  "repo.hex.pm",
+  "pub.dev",
+];
