@@ -79,7 +79,7 @@ function isAbsent(value: unknown): boolean {
 
 /** Text that YAML holds exactly without escapes: nothing invisible, and no space at the start or at a line's end. */
 function isTidy(text: string): boolean {
-  return !/^\s|[^\S\n](\n|$)|\n\n$|[^\P{C}\n]|[\u2028\u2029]/u.test(text);
+  return !/^\s|:[^\S \n]|[^\S\n](\n|$)|\n\n$|[^\P{C}\n]|[\u2028\u2029]/u.test(text);
 }
 
 function render(key: string, value: unknown, style: "block" | "quoted"): string {

@@ -1,7 +1,7 @@
 import matter from "gray-matter";
 import jsYaml from "js-yaml";
 
-const FLAT_LINE = /^[a-z][a-z0-9_-]{0,60}:(?: +(?:[\p{L}\p{N}"'][^\t]*|\[[\w ,./-]*\]))?$/u;
+const FLAT_LINE = /^[a-z][a-z0-9_-]{0,60}:(?: +(?:[\p{L}\p{N}][^\t]*|"[^"\\]*"|'[^']*'|\[[\w ,./-]*\]))?$/u;
 
 const absent = new jsYaml.Type("tag:yaml.org,2002:null", {
   kind: "scalar",
@@ -24,14 +24,12 @@ const OPTIONS = {
  * Anything else, broken YAML included, gives undefined and is left to that parser.
  */
 export function readFlatFrontMatter(front: string): Record<string, unknown> | undefined {
-  // js-yaml alone takes a comment that has no space before it.
-  if (/["']#/.test(front)) return undefined;
   const lines = front.split("\n").slice(0, -1);
   if (front.length > 10_000 || !lines.every((line) => FLAT_LINE.test(line))) return undefined;
   try {
     const entries = Object.entries(matter(`---\n${front}---`, OPTIONS).data);
-    const odd = entries.some(([key, value]) => /^null$/.test(key) || (Array.isArray(value) && value.includes(null)));
-    if (odd || entries.length !== lines.length) return undefined;
+    const odd = entries.some(([key, value]) => key === "null" || (Array.isArray(value) && value.includes(null)));
+    if (odd) return undefined;
     return Object.fromEntries(entries.filter(([, value]) => value !== null));
   } catch {
     return undefined;

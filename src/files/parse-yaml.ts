@@ -4,6 +4,7 @@ import { Flaw } from "./flaw.ts";
 
 export const MAX_DEPTH = 50;
 export const TOO_DEEP = `The YAML is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
+export const ODD_SPACE = "This line has a no-break space, as text copied from a web page does. Type a plain space.";
 const MAX_TOKENS = 200_000;
 
 export interface Tree {
@@ -15,10 +16,15 @@ export interface Tree {
 /** Parses YAML that starts at `firstLine` of its file. The nodes' ranges are offsets in `source`. */
 export function parseYaml(source: string, firstLine: number): Tree {
   refuseConflictInYaml(source, firstLine);
+  if (/^\s*```/.test(source))
+    throw new Flaw(firstLine, "The YAML is inside a markdown code fence. Delete the lines of backticks.");
   let parsed = compose(source, firstLine);
   if (parsed.error) parsed = composeWithProse(source, firstLine, findProse(source));
   const { error, document, lineAt } = parsed;
-  if (error) throw new Flaw(lineAt(error.pos[0]), explain(error));
+  if (error) {
+    const line = lineAt(error.pos[0]);
+    throw new Flaw(line, source.split("\n")[line - firstLine]?.includes("\u00a0") ? ODD_SPACE : explain(error));
+  }
   return { root: document.contents, lineAt };
 }
 

@@ -30,7 +30,7 @@ export function splitDocument(text: string): Parts {
   const refuse = (message: string) => new Flaw(lineAt(text, open.indexOf("---")), message);
   if (tag?.trim()) throw refuse('Front matter is YAML only. Open it with a line that holds "---" and nothing else.');
   const rest = text.slice(open.length);
-  const close = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/.exec(rest);
+  const close = /(?<=^|\n)-{3,}[ \t]*(?:\r?\n|$)/.exec(rest);
   if (!close) throw refuse('The front matter is never closed. Add a line that holds "---" after its last key.');
   return { open, front: rest.slice(0, close.index), close: close[0], body: rest.slice(close.index + close[0].length) };
 }

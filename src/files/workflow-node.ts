@@ -33,7 +33,7 @@ export const NODE_SCHEMAS = {
     inputs: v.optional(reportNames),
     executor: v.optional(choice(["inline", "subagent"]), "inline"),
     steps: v.optional(flag, "false"),
-    todos: v.optional(v.lazy((typed) => (String(typed).includes(".") ? reportName : flag))),
+    todos: v.optional(v.lazy((typed) => (typeof typed === "string" && typed.includes(".") ? reportName : flag))),
     next,
     branches: v.optional(v.array(CONDITION_BRANCH), []),
     terminal,

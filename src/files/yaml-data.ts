@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from "yaml";
 import { Flaw } from "./flaw.ts";
-import { MAX_DEPTH, TOO_DEEP, type Tree } from "./parse-yaml.ts";
+import { MAX_DEPTH, ODD_SPACE, TOO_DEEP, type Tree } from "./parse-yaml.ts";
 
 export type Path = (string | number)[];
 
@@ -48,6 +48,7 @@ export function dataOf({ root, lineAt }: Tree): Record<string, unknown> {
     const entries = new Map<string, unknown>();
     for (const { key, value } of map.items) {
       if (!isScalar(key)) throw flawAt(key ?? map, 'A key must be plain text. Quote a value that starts with "{".');
+      if (key.type === "PLAIN" && /^\s|:\s/.test(String(key.value))) throw flawAt(key, ODD_SPACE);
       const name = depth === 0 ? String(key.value).toLowerCase() : String(key.value);
       if (entries.has(name)) throw flawAt(key, `The key "${name.slice(0, 60)}" appears twice. Keep one.`);
       if (name === "<<" && key.type === "PLAIN")

@@ -16,7 +16,7 @@ const OWN_SHAPES: [string, RegExp][] = [
 ];
 
 /** Without the rule that obeys `secretlint-disable`, the text cannot switch the others off. */
-const SCANNERS = rules.filter(({ meta }) => meta.type === "scanner");
+const SCANNERS = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
 
 /** Sample addresses such as `postgres://app:app@localhost` are everywhere in code, and open nothing. */
 const SAMPLE_ADDRESS =

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { DEFAULT_SETTINGS, readSettings } from "../../src/files/settings.ts";
+import { bytes, said } from "./world.ts";
+
+const read = (yaml: string) => readSettings("forgeline.yml", bytes(yaml));
+
+test("no file, an empty file and a file of comments are the defaults", () => {
+  for (const parsed of [readSettings("forgeline.yml", undefined), read(""), read("# a\n"), read("---\nlimits:\n")]) {
+    expect(parsed).toStrictEqual({ value: DEFAULT_SETTINGS, problems: [] });
+  }
+});
+
+test("every key is read", () => {
+  const { value } = read(`
+model: local:qwen
+providers:
+  local: { base_url: "http://127.0.0.1:8080/v1", api_key_env: LOCAL_KEY }
+models:
+  local:qwen: { input_price: 0, output_price: 0.5, context_window: 32000 }
+state: { branch: forgeline-state, path: ./work//state/ }
+handoff: Inline
+approvers: ["@Alice", bob]
+setup: { run: npm ci, secrets: [NPM_TOKEN], hosts: [example.com] }
+check: npm test
+sandbox: { hosts: "*.example.com" }
+limits: { attempts: 1, timeout: 1h, usd_per_day: 0 }
+`);
+  expect(value).toStrictEqual({
+    model: "local:qwen",
+    providers: { local: { baseUrl: "http://127.0.0.1:8080/v1", apiKeyEnv: "LOCAL_KEY" } },
+    models: { "local:qwen": { inputPrice: 0, outputPrice: 0.5, contextWindow: 32000 } },
+    state: { branch: "forgeline-state", path: "work/state" },
+    handoff: "inline",
+    approvers: ["alice", "bob"],
+    setup: { run: "npm ci", secrets: ["NPM_TOKEN"], hosts: ["example.com"] },
+    check: { run: "npm test", secrets: [], hosts: [] },
+    sandbox: { kind: "isolated", hosts: ["*.example.com"] },
+    limits: { ...DEFAULT_SETTINGS.limits, attempts: 1, timeoutMs: 3_600_000, usdPerDay: 0 },
+  });
+  expect(read("sandbox: none").value.sandbox).toEqual({ kind: "none" });
+});
+
+test("all problems come at once, and a misspelt limit is one of them", () => {
+  const parsed = read(`modle: a:b
+limits:
+  usd_per_dya: 1
+  timeout: 30
+  parallel_jobs: 0
+check: { run: npm test, secrets: [A] }
+sandbox: off
+`);
+  expect(parsed.value).toBeUndefined();
+  expect(said(parsed)).toEqual(
+    [
+      /^1: .*"model"\?/,
+      /^3: .*"usd_per_day"\?/,
+      /^4: .*unit/,
+      /^5: .*at least 1/,
+      /^6: .*not allowed/,
+      /^7: .*"none"/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
+test.each([
+  ["path", [".", "", "..", "a/../..", "/tmp", "C:\\a", ".git", "a/.GIT/b", ".github/x", "a/../Bots"]],
+  ["branch", ["", "forgeline", "forgeline/a", "a b", "a..b", "-a", "a.lock", "a/", "/a", "a//b", "HEAD", "a@{1}"]],
+])("an unfit state.%s is refused", (key, values) => {
+  expect(values.filter((typed) => read(`state: { ${key}: '${typed}' }`).value)).toEqual([]);
+});
+
+test("a key pasted in place of its variable's name is not repeated in the message", () => {
+  const [message] = said(read("providers:\n  a: { api_key_env: dummy-value }"));
+  expect(message).toMatch(/^2: .*name of an environment variable/);
+  expect(message).not.toContain("dummy-value");
+});
