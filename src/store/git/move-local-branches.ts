@@ -1,0 +1,120 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RefUpdate } from "../../core/git-terms.ts";
+import type { Publication } from "../repository.ts";
+import { pathScope } from "./path-scope.ts";
+import { narrowedTo } from "./pathspecs.ts";
+import { changedFiles } from "./read-objects.ts";
+import { type Refs, reloadRefs, setTips } from "./refs.ts";
+import { fields, type Git, gitText, runGit, tryGit } from "./run-git.ts";
+
+export interface LocalBranches {
+  git: Git;
+  gitDir: string;
+  /** The git directory of the worktree in which `git` runs. */
+  ownGitDir: string;
+  refs: Refs;
+}
+
+interface Worktree {
+  git: Git;
+  branch: string;
+  /** The operation that the user has not finished there. */
+  busy?: string;
+}
+
+const NO_COMMIT = "0".repeat(40);
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+const UNFINISHED = {
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  "rebase-apply": "rebase",
+};
+const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored"];
+
+/** Moves all of the branches or none. Where one is checked out, the files go first, as they do in `git merge`. */
+export async function moveLocalBranches(local: LocalBranches, updates: RefUpdate[]): Promise<Publication> {
+  const { git, refs } = local;
+  const hasRaced = () => updates.some(({ branch, from }) => refs.local.get(branch) !== from);
+  const [worktrees] = await Promise.all([listWorktrees(local), reloadRefs(git, refs)]);
+  if (hasRaced()) return { kind: "raced" };
+
+  const followed: { git: Git; from: string; to: string }[] = [];
+  const undo = () => Promise.all(followed.map((move) => switchFiles(move.git, move.to, move.from)));
+  for (const worktree of worktrees) {
+    const update = updates.find(({ branch, from, to }) => branch === worktree.branch && from !== to);
+    if (!update) continue;
+    const { branch, from = EMPTY_TREE, to } = update;
+    const obstacle = to ? await follow(worktree, from, to) : "Switch to another branch, so that it can be deleted.";
+    if (obstacle) {
+      await undo();
+      const reason = `${branch} is checked out in ${worktree.git.cwd}. ${obstacle}`;
+      return { kind: "refused", cause: "checkout", branches: [branch], reason };
+    }
+    if (to) followed.push({ git: worktree.git, from, to });
+  }
+
+  const commands = updates.map(
+    ({ branch, from = NO_COMMIT, to = NO_COMMIT }) => `update refs/heads/${branch}\0${to}\0${from}\0`,
+  );
+  const { code, stderr } = await tryGit(git, ["update-ref", "-m", "forgeline", "-z", "--stdin"], commands.join(""));
+  if (code === 0) {
+    setTips(refs.local, updates);
+    return { kind: "landed" };
+  }
+  await Promise.all([undo(), reloadRefs(git, refs)]);
+  if (hasRaced()) return { kind: "raced" };
+  const branches = updates.map(({ branch }) => branch).filter((branch) => stderr.includes(`'refs/heads/${branch}'`));
+  return { kind: "refused", cause: "other", branches, reason: stderr };
+}
+
+/** Brings the index and the files to `to`, or says what is in the way. */
+async function follow({ git, busy }: Worktree, from: string, to: string): Promise<string | undefined> {
+  if (busy) return `A ${busy} is in progress there. Finish or abort it, then try again.`;
+  const paths = (await changedFiles(git, from, to)).map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  for (let attempt = 1; ; attempt++) {
+    // `read-tree` alone would overwrite an ignored file, and mind one that was only touched: `status` refreshes those.
+    const status = fields(await runGit(git, [...STATUS, ...narrowedTo(paths)]));
+    const inTheWay = status.map((line) => line.slice(3)).filter(pathScope(paths));
+    if (inTheWay.length > 0) {
+      return `Uncommitted work there is in the way: ${inTheWay.join(", ")}. Commit or stash it, then try again.`;
+    }
+    const { code, stderr } = await switchFiles(git, from, to);
+    if (code === 0) return undefined;
+    // Editors and prompts take the index's lock for moments.
+    if (attempt === 5 || !/index\.lock|not uptodate/.test(stderr)) return `Its files cannot be updated: ${stderr}`;
+    await sleep(attempt * 50);
+  }
+}
+
+function switchFiles(git: Git, from: string, to: string) {
+  return tryGit(git, ["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]);
+}
+
+async function listWorktrees({ git, gitDir, ownGitDir }: LocalBranches): Promise<Worktree[]> {
+  const records = (await gitText(git, ["worktree", "list", "--porcelain", "-z"])).split("\0\0").filter(Boolean);
+  const worktrees: Worktree[] = [];
+  for (const [index, record] of records.entries()) {
+    const lines = record.split("\0");
+    const value = (prefix: string) => lines.find((line) => line.startsWith(prefix))?.slice(prefix.length);
+    // The first is the main worktree. Git misnames its folder when the git directory lies elsewhere.
+    const cwd = index === 0 && gitDir === ownGitDir ? git.cwd : (value("worktree ") ?? "");
+    if (lines.includes("bare") || !existsSync(join(cwd, ".git"))) continue;
+    const there = { ...git, cwd };
+    const dir = cwd === git.cwd ? ownGitDir : await gitText(there, ["rev-parse", "--absolute-git-dir"]);
+    const rebased = branchInRebase(dir);
+    const branch = rebased ?? value("branch refs/heads/");
+    const busy = rebased ? "rebase" : Object.entries(UNFINISHED).find(([file]) => existsSync(join(dir, file)))?.[1];
+    if (branch) worktrees.push({ git: there, branch, busy });
+  }
+  return worktrees;
+}
+
+/** A rebase detaches HEAD, and moves its branch when it ends. */
+function branchInRebase(dir: string): string | undefined {
+  const file = ["rebase-merge", "rebase-apply"].map((folder) => join(dir, folder, "head-name")).find(existsSync);
+  return file && /^refs\/heads\/(.+)/.exec(readFileSync(file, "utf8"))?.[1];
+}

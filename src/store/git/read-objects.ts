@@ -1,0 +1,57 @@
+import type { ChangedFile, Listing } from "../../core/git-terms.ts";
+import { pathScope } from "./path-scope.ts";
+import { narrowedTo } from "./pathspecs.ts";
+import { fields, type Git, runGit } from "./run-git.ts";
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+  path: string;
+}
+
+export const isRegular = (mode: string) => mode.startsWith("100");
+
+/** Every entry of the tree, or at least those at or below `paths`. */
+export async function treeEntries(
+  git: Git,
+  tree: string,
+  { paths = [], encoding }: { paths?: string[]; encoding?: BufferEncoding },
+): Promise<TreeEntry[]> {
+  const output = await runGit(git, ["ls-tree", "-r", "-z", "--full-tree", tree, ...narrowedTo(paths)]);
+  return fields(output, encoding).map((line) => {
+    const tab = line.indexOf("\t");
+    return { mode: line.slice(0, 6), id: line.slice(tab - 40, tab), path: line.slice(tab + 1) };
+  });
+}
+
+export async function listCommit(git: Git, commit: string, paths: string[], skip?: string[]): Promise<Listing> {
+  const inScope = pathScope(paths, skip);
+  const listing = new Map<string, string>();
+  for (const { mode, id, path } of await treeEntries(git, commit, { paths })) {
+    if (isRegular(mode) && inScope(path)) listing.set(path, id);
+  }
+  return listing;
+}
+
+/** The contents of those blobs that the repository holds. */
+export async function heldBlobs(git: Git, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const output = await runGit(git, ["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`);
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf("\n", at) + 1;
+    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
+    if (size) blobs.set(id, output.subarray(start, start + Number(size)));
+    at = size ? start + Number(size) + 1 : start;
+  }
+  return blobs;
+}
+
+/** Compares trees alone, so it needs no blob. */
+export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+  const output = await runGit(git, ["diff-tree", "-r", "-z", "--name-status", "--no-renames", from, to]);
+  return [...output.toString().matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path = ""]) => ({
+    path,
+    change: status === "A" ? "added" : status === "D" ? "deleted" : "modified",
+  }));
+}

@@ -1,0 +1,54 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { EXIT, Failure } from "../../core/failure.ts";
+
+/** Runs one action at a time. An action must not wait for another turn of its own queue. */
+export type Turns = <T>(action: () => Promise<T>) => Promise<T>;
+
+const STALE_MS = 5000;
+const LONGEST_WAIT_MINUTES = 10;
+
+export function turnsInProcess(): Turns {
+  let last: Promise<unknown> = Promise.resolve();
+  return (action) => {
+    const result = last.then(action);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+/** The holder keeps touching the lock, so that of a crashed one goes stale and is taken over. */
+export function turnsAcrossProcesses(file: string): Turns {
+  const inProcess = turnsInProcess();
+  return (action) =>
+    inProcess(async () => {
+      const release = await acquire(file);
+      try {
+        return await action();
+      } finally {
+        await release().catch(() => {});
+      }
+    });
+}
+
+async function acquire(file: string): Promise<() => Promise<void>> {
+  const [{ default: lockfile }] = await Promise.all([
+    import("proper-lockfile"),
+    mkdir(dirname(file), { recursive: true }),
+  ]);
+  const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
+  while (Date.now() < deadline) {
+    try {
+      // Losing the lock costs at most a race: every branch moves by compare-and-swap.
+      return await lockfile.lock(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised() {} });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
+      await sleep(5 + Math.random() * 20);
+    }
+  }
+  throw new Failure(
+    `Another forgeline process has held ${file}.lock for ${LONGEST_WAIT_MINUTES} minutes. Stop it, then try again.`,
+    { exit: EXIT.held },
+  );
+}
