@@ -29,7 +29,8 @@ export async function dial(target: Target, rules: HostRule[], upstream?: URL): P
     // A second look-up could give other addresses than those that were checked.
     lookup: (_name, _options, answer) => process.nextTick(answer, null, found),
   });
-  await once(socket, "connect");
+  // A host that never answers must not keep this process alive after the command.
+  await once(socket.unref(), "connect");
   return { kind: "connected", socket };
 }
 
@@ -49,6 +50,7 @@ async function tunnel(proxy: URL, target: Target): Promise<Socket> {
   const headers = { host: path, ...(proxy.username && { "proxy-authorization": `Basic ${login}` }) };
   const client = proxy.protocol === "https:" ? https : http;
   const request = client.request(proxy.origin, { method: "CONNECT", path, headers, agent: false }).end();
+  request.on("socket", (socket) => socket.unref());
   const [response, socket, head] = (await once(request, "connect")) as [http.IncomingMessage, Socket, Buffer];
   if (response.statusCode !== 200) {
     socket.destroy();

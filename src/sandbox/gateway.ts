@@ -1,9 +1,10 @@
+import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
 import { connect, type Server, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { messageOf } from "../core/failure.ts";
 import { dial, upstreamFor } from "./dial.ts";
-import { authority, entryFor, type HostRule, parseHost, type Target } from "./hosts.ts";
+import { entryFor, type HostRule, parseHost, type Target } from "./hosts.ts";
 
 const MAX_BLOCKED = 20;
 const MAX_CONNECTIONS = 512;
@@ -26,7 +27,9 @@ export class Gateway {
   }
 
   serveProxy(listener: Server): void {
-    const proxy = createServer((incoming, response) => this.#forward(incoming, response));
+    const proxy = createServer((incoming, response) =>
+      this.#forward(incoming, response).catch(() => response.destroy()),
+    );
     proxy.on("connect", (incoming, client, head) => this.#tunnel(incoming, client as Socket, head));
     this.#accept(listener, (client) => proxy.emit("connection", client));
   }
@@ -95,19 +98,15 @@ export class Gateway {
       createConnection: () => server,
     });
     outgoing.on("error", () => response.destroy());
-    outgoing.on("response", (answer) => {
-      // Node reads status codes that it refuses to write.
-      response.writeHead(Math.max(answer.statusCode ?? 0, 200), answer.headers);
-      pipeline(answer, response, () => {});
-    });
     response.on("close", () => server.destroy());
-    incoming.pipe(outgoing);
+    const [answer] = (await once(incoming.pipe(outgoing), "response")) as [IncomingMessage];
+    pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.headers), () => {});
   }
 }
 
 function targetOf(host: string, defaultPort: number): Target | undefined {
   const parsed = parseHost(host);
-  return parsed && !authority(parsed).startsWith("*") ? { port: defaultPort, ...parsed } : undefined;
+  return parsed && !parsed.name.startsWith("*") ? { port: defaultPort, ...parsed } : undefined;
 }
 
 function join(one: Socket, other: Socket): void {

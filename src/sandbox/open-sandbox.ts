@@ -18,6 +18,9 @@ export { REGISTRY_HOSTS } from "./registry-hosts.ts";
 /** Linux takes at most 128 KiB in one argument or variable. */
 const MAX_ARGUMENT_BYTES = 120_000;
 
+/** Nothing in the sandbox can listen below this. */
+const FIRST_UNPRIVILEGED_PORT = 1024;
+
 export async function probeSandbox(env: NodeJS.ProcessEnv = process.env): Promise<SandboxProbe> {
   const found = await findConfinement(env);
   return found.kind === "ready" ? { kind: "ready" } : found;
@@ -93,7 +96,8 @@ function networkFor({ settings, env }: SandboxOptions, command: SandboxCommand):
   const rules = hostRules([...settings.hosts, ...(command.hosts ?? [])]);
   // Programs skip the proxy for localhost, so a listed port of this machine is relayed as well.
   const local = rules.filter(isThisMachine);
-  const ports = [...new Set([...(command.loopback ?? []), ...local.flatMap(({ port }) => port ?? [])])];
+  const listed = local.flatMap(({ port = 0 }) => (port >= FIRST_UNPRIVILEGED_PORT ? port : []));
+  const ports = [...new Set([...(command.loopback ?? []), ...listed])];
   if (rules.length === 0 && ports.length === 0) return undefined;
   return { gateway: new Gateway(rules, env), ports, listsLocalhost: local.some(({ port }) => port === undefined) };
 }
