@@ -37,7 +37,7 @@ export function bubblewrap(program: string, flags: string[]): Confinement {
     if (env.TMPDIR === command.folders.tmp) env.TMPDIR = "/tmp";
     const options = [
       ...flags,
-      ...["--hostname", "sandbox", "--chdir", command.dir],
+      ...["--clearenv", "--hostname", "sandbox", "--chdir", command.dir],
       ...mounts(command),
       ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
     ];

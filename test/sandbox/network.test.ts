@@ -49,6 +49,12 @@ describe("a sandboxed command", () => {
     expect(await box.out(line, { loopback: [given.port, other.port] })).toBe("hellohello");
   });
 
+  test("inherits nothing from the channel that sets its network up", async () => {
+    const box = await newWorld().isolated({ hosts: ["localhost"] });
+    const { output } = await box.run("node -p 'typeof process.send'; ls /proc/1/fd | xargs");
+    expect(output).toBe("undefined\n0 1 2\n");
+  });
+
   test("hears why a listed host does not answer, and a bad request harms nothing", async () => {
     const [gone, up] = await Promise.all([serve(), serve()]);
     gone.server.close();
