@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RefUpdate } from "../../core/git-terms.ts";
@@ -73,7 +73,7 @@ export async function moveLocalBranches(local: LocalBranches, updates: RefUpdate
 /** Brings the index and the files to `to`, or says what is in the way. */
 async function follow({ git, busy }: Worktree, from: string, to: string): Promise<string | undefined> {
   if (busy) return `A ${busy} is in progress there. Finish or abort it, then try again.`;
-  const paths = (await changedFiles(git, from, to)).map(({ path }) => path);
+  const paths = [...new Set((await changedFiles(git, from, to)).map(({ path }) => firstNonFolder(git.cwd, path)))];
   if (paths.length === 0) return undefined;
   for (let attempt = 1; ; attempt++) {
     // `read-tree` alone would overwrite an ignored file, and mind one that was only touched: `status` refreshes those.
@@ -88,6 +88,15 @@ async function follow({ git, busy }: Worktree, from: string, to: string): Promis
     if (attempt === 5 || !/index\.lock|not uptodate/.test(stderr)) return `Its files cannot be updated: ${stderr}`;
     await sleep(attempt * 50);
   }
+}
+
+/** The path, or the file that stands where one of its folders would go. */
+function firstNonFolder(root: string, path: string): string {
+  for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
+    const found = lstatSync(join(root, path.slice(0, end)), { throwIfNoEntry: false });
+    if (found && !found.isDirectory()) return path.slice(0, end);
+  }
+  return path;
 }
 
 function switchFiles(git: Git, from: string, to: string) {

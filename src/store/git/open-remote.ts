@@ -19,7 +19,7 @@ interface RemoteOptions {
 /** A bare, partial, shallow repository in `dir`, which holds only what has been asked for. */
 export async function openRemote(options: RemoteOptions): Promise<GitRepository> {
   const gitDir = resolve(options.dir);
-  const isNew = makeGitDirectory(gitDir);
+  const isNew = makeGitDirectory(gitDir, { bare: true });
   const plain = gitIn(gitDir);
   const git = configured({ ...plain, env: { ...plain.env, GIT_DIR: gitDir } }, [["fastimport.unpackLimit", "0"]]);
   // Only `online` knows of the remote, so no other command can fetch missing blobs one at a time.

@@ -26,9 +26,9 @@ export async function pushBranches(origin: Origin, updates: RefUpdate[]): Promis
     }
     if (answer.kind === "raced" && attempt === 1) return answer;
 
-    // A push whose answer was lost may land late, and so look like a rival to its own repeat.
+    // A push whose answer was lost looks like a rival to its own repeat, and curl may repeat one without telling.
     if (await hasLanded(origin, updates)) return { kind: "landed" };
-    if (answer.kind === "raced") return answer;
+    if (answer.kind !== "lost") return { kind: "raced" };
     if (attempt === ATTEMPTS) {
       throw new Failure(`Could not push to the remote repository:\n${result.stderr}\nNothing was changed. Try again.`);
     }

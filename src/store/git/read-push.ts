@@ -5,6 +5,8 @@ export type PushAnswer =
   | Publication
   /** Every branch was at its new commit already. */
   | { kind: "idle" }
+  /** A branch moved while the push was on its way. */
+  | { kind: "overtaken" }
   /** The remote did not say what became of the push. */
   | { kind: "lost" };
 
@@ -26,7 +28,9 @@ export function readPush({ code, stdout, stderr }: GitResult): PushAnswer {
 
   const remoteText = [...stderr.matchAll(/^remote: (.+)$/gm)].map(([, line]) => line).join("\n");
   const refused = failed.filter(({ verdict }) => !RACE.test(verdict) || NAME_CLASH.test(remoteText + verdict));
-  if (refused.length === 0) return { kind: "raced" };
+  if (refused.length === 0) {
+    return { kind: failed.some(({ verdict }) => verdict.startsWith("[remote")) ? "overtaken" : "raced" };
+  }
 
   // A hook that runs once for the push declines every branch, and only its text tells which one it minds.
   const mentioned = [...remoteText.matchAll(/refs\/heads\/([^\s'"`:]*[^\s'"`:.,])/g)].map(([, branch]) => branch);
