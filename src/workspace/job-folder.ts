@@ -1,0 +1,105 @@
+import { chmod, mkdir, mkdtemp, readdir, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { GitRepository } from "../store/git/git-repository.ts";
+import { makeGitDirectory } from "../store/git/make-git-directory.ts";
+import { pathScope } from "../store/git/path-scope.ts";
+import { treeEntries } from "../store/git/read-objects.ts";
+import { configured, fields, type Git, gitIn, gitText, runGit } from "../store/git/run-git.ts";
+import { turnsInProcess } from "../store/git/take-turns.ts";
+import { BYTES, findFiles, onDisk, pathList } from "./find-files.ts";
+
+/** A tree's files in a temporary folder, in which anything may be left. */
+export interface JobFolder {
+  dir: string;
+  files(): Promise<string[]>;
+  /** Stores the files as they are now, and gives their tree. */
+  snapshot(): Promise<string>;
+  restore(paths: string[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Outranks every `.gitattributes`: files go in and out byte for byte. */
+const NO_CONVERSIONS = "* -text -eol -filter -ident -working-tree-encoding\n";
+
+export async function openJobFolder(repository: GitRepository, tree: string): Promise<JobFolder> {
+  const [tracked] = await Promise.all([
+    treeEntries(repository.git, tree, { encoding: BYTES }),
+    repository.complete(tree),
+  ]);
+  const home = await realpath(await mkdtemp(join(tmpdir(), "forgeline-job-")));
+  const dir = join(home, "work");
+  const git = await isolatedGit(repository, join(home, "git"), dir);
+  await runGit(git, ["read-tree", "--reset", "-u", tree]).catch(async (error) => {
+    await remove(home);
+    throw error;
+  });
+  const inTurn = turnsInProcess();
+
+  async function stage(): Promise<string[]> {
+    const [found, index] = await Promise.all([
+      findFiles(git, dir, tracked),
+      runGit(git, ["ls-files", "-z", "--stage"]),
+    ]);
+    const present = new Set(found);
+    const gone = fields(index, BYTES)
+      .filter((line) => !line.startsWith("160000"))
+      .map((line) => line.slice(line.indexOf("\t") + 1))
+      .filter((path) => !present.has(path));
+    if (gone.length > 0) await runGit(git, ["update-index", "--force-remove", "-z", "--stdin"], pathList(gone));
+    await runGit(git, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], pathList(found));
+    return found;
+  }
+
+  async function restore(paths: string[]): Promise<void> {
+    const inScope = pathScope(paths.map((path) => Buffer.from(path).toString(BYTES)));
+    const originals = tracked.filter(({ path }) => inScope(path));
+    const kept = new Set(originals.map(({ path }) => path));
+    // These were found without crossing a link, and git replaces a link that lies on the way to a file it writes.
+    for (const path of await stage()) if (inScope(path) && !kept.has(path)) await rm(onDisk(dir, path));
+    await runGit(
+      git,
+      ["update-index", "-z", "--index-info"],
+      pathList(originals.map(({ mode, id, path }) => `${mode} ${id}\t${path}`)),
+    );
+    await runGit(git, ["checkout-index", "--force", "-u", "-z", "--stdin"], pathList([...kept]));
+  }
+
+  return {
+    dir,
+    files: async () => fields(pathList(await findFiles(git, dir, tracked))),
+    snapshot: () => inTurn(() => stage().then(() => gitText(git, ["write-tree"]))),
+    restore: (paths) => inTurn(() => restore(paths)),
+    close: () => inTurn(() => remove(home)),
+  };
+}
+
+/** Shares the repository's objects and nothing else. With no configuration, there is no program for git to run. */
+async function isolatedGit(repository: GitRepository, gitDir: string, dir: string): Promise<Git> {
+  makeGitDirectory(gitDir, { bare: false });
+  await Promise.all([mkdir(dir), writeFile(join(gitDir, "info", "attributes"), NO_CONVERSIONS)]);
+  const env = {
+    ...gitIn(dir).env,
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: dir,
+    GIT_OBJECT_DIRECTORY: join(repository.gitDir, "objects"),
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CONFIG_COUNT: "0",
+  };
+  return configured({ cwd: dir, env }, [["core.excludesFile", "/dev/null"]]);
+}
+
+async function remove(home: string): Promise<void> {
+  const attempt = () => rm(home, { recursive: true, force: true, maxRetries: 2 });
+  // Some tools, such as Go, leave read-only folders.
+  await attempt().catch(() => makeWritable(home).then(attempt));
+}
+
+async function makeWritable(folder: string): Promise<void> {
+  // The removal that failed may still be at work in here.
+  await chmod(folder, 0o700).catch(() => {});
+  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+    if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
+  }
+}

@@ -1,0 +1,76 @@
+import type { GitRepository } from "../store/git/git-repository.ts";
+import { literally } from "../store/git/pathspecs.ts";
+import { changedFiles } from "../store/git/read-objects.ts";
+import { type Git, gitText, tryGit } from "../store/git/run-git.ts";
+import { commitTree } from "../store/git/write-commit.ts";
+import { openJobFolder } from "./job-folder.ts";
+import { mergeBase, mergeTrees, sourceChanges } from "./merges.ts";
+import { readableDiff } from "./patches.ts";
+import { skippingCi } from "./skip-ci.ts";
+import type { Workspaces, Worktree } from "./workspaces.ts";
+
+type Options = Parameters<Workspaces["open"]>[0] & { head?: string; main: string };
+
+/** Where a job begins. */
+interface Start {
+  tree: string;
+  /** Of the job's commit. There are two when that commit is to conclude a merge. */
+  parents: string[];
+  /** The newest commit of the default branch that the tree includes. */
+  base: string;
+  conflicts: string[];
+}
+
+export async function openWorktree(repository: GitRepository, options: Options): Promise<Worktree> {
+  const { git } = repository;
+  const { branch, head } = options;
+  const start = await findStart(repository, options);
+  const folder = await openJobFolder(repository, start.tree);
+  const since = { job: start.tree, branch: start.base };
+
+  return {
+    dir: folder.dir,
+    conflicts: start.conflicts,
+    files: folder.files,
+    restore: folder.restore,
+    close: folder.close,
+    changes: async (scope) => changedFiles(git, since[scope], await folder.snapshot()),
+    diff: async (scope, paths) => readableDiff(git, since[scope], await folder.snapshot(), paths),
+    async save(message) {
+      if (!branch) return undefined;
+      const tree = await folder.snapshot();
+      // A conflict with no markers, as between an edit and a deletion, can be settled by leaving the file as it is.
+      if (tree === start.tree && (start.parents.length === 1 || (await hasMarkers(git, start)))) return undefined;
+      const to = await commitTree(git, { tree, parents: start.parents, message: skippingCi(message) });
+      return { branch, from: head, to };
+    },
+  };
+}
+
+async function findStart(
+  repository: GitRepository,
+  { branch, head, main, onConflict, isState }: Options,
+): Promise<Start> {
+  const { git, defaultBranch } = repository;
+  const at = async (commit: string, base: string) => ({
+    tree: await gitText(git, ["rev-parse", `${commit}^{tree}`]),
+    parents: [commit],
+    base,
+    conflicts: [],
+  });
+  if (!branch || !head) return at(main, main);
+
+  const base = await mergeBase(repository, [head, main], [branch, defaultBranch]);
+  if ((await sourceChanges(git, [base, main], isState)).length === 0) return at(head, base);
+
+  const { tree, clean, conflicts } = await mergeTrees(git, head, main);
+  const parents = [head, main];
+  if (!clean) return onConflict === "keep" ? { tree, parents, base: main, conflicts } : at(head, base);
+  const message = skippingCi(`Merge ${defaultBranch} into ${branch}`);
+  return { tree, parents: [await commitTree(git, { tree, parents, message })], base: main, conflicts };
+}
+
+async function hasMarkers(git: Git, { tree, parents, conflicts }: Start): Promise<boolean> {
+  const search = ["grep", "-q", "-F", "-e", `<<<<<<< ${parents[0]}`, tree, "--", ...literally(conflicts)];
+  return (await tryGit(git, search)).code !== 1;
+}
