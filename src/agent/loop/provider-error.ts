@@ -1,5 +1,5 @@
 import { APICallError } from "ai";
-import { Failure } from "../../core/failure.ts";
+import { Failure, messageOf } from "../../core/failure.ts";
 import type { Model } from "../models/model.ts";
 import { clip } from "./text-size.ts";
 
@@ -43,6 +43,7 @@ export function readProviderError(cause: unknown, model: Model, wasStreaming: bo
 function partsOf(cause: unknown): { status?: number; message: string; body: string; headers?: Record<string, string> } {
   if (APICallError.isInstance(cause)) {
     const { statusCode, message, responseBody: body = "", responseHeaders: headers } = cause;
+    if (statusCode === 200 && cause.cause) return { message: `The reply broke off (${messageOf(cause.cause)}).`, body };
     return { status: errorStatus(statusCode), message: message || body, body, headers };
   }
   // An error inside a stream is the provider's own JSON.
