@@ -1,0 +1,90 @@
+import { blobId } from "./blob-id.ts";
+import type { Definitions, WorkflowNode } from "./definitions.ts";
+import type { FileChange } from "./git-terms.ts";
+import type { Plan, Runner } from "./plan.ts";
+import type { Control, Gate, Job, Notice, Project, State } from "./records.ts";
+
+export const SQUAD = "squad";
+
+/** A plan in the making. The rules change it freely, since it shares nothing with the state that it came from. */
+export interface Draft extends Omit<Plan, "state"> {
+  readonly before: State;
+  readonly definitions: Definitions;
+  readonly runner: Runner;
+  readonly now: string;
+  control: Control;
+  projects: Map<string, Project>;
+  jobs: Map<string, Job>;
+  gates: Map<string, Gate>;
+  notices: Map<string, Notice>;
+  files: Map<string, FileChange>;
+}
+
+export function startDraft(before: State, definitions: Definitions, runner: Runner, now: string): Draft {
+  const copy = <T>(records: ReadonlyMap<string, T>) => structuredClone(new Map(records));
+  return {
+    before,
+    definitions,
+    runner,
+    now,
+    control: structuredClone(before.control),
+    projects: copy(before.projects),
+    jobs: copy(before.jobs),
+    gates: copy(before.gates),
+    notices: copy(before.notices),
+    finished: { jobs: [], gates: [] },
+    files: new Map(),
+    updates: [],
+    story: [],
+    effects: [],
+    claimed: [],
+  };
+}
+
+export function finishDraft(draft: Draft): Plan {
+  const { control, projects, jobs, gates, notices, finished, files, updates, story, effects, claimed } = draft;
+  return { state: { control, projects, jobs, gates, notices }, finished, files, updates, story, effects, claimed };
+}
+
+export function say(draft: Draft, subject: string | undefined, text: string): void {
+  draft.story.push({ subject: subject ?? SQUAD, text });
+}
+
+/** A file's blob as the plan leaves it. */
+export function blobAt(draft: Draft, path: string): string | undefined {
+  const change = draft.files.get(path);
+  if (change === undefined) return draft.before.files.get(path);
+  if (change === null) return undefined;
+  return "blob" in change ? change.blob : blobId(change.text);
+}
+
+export function copyFile(draft: Draft, from: string, to: string): boolean {
+  const blob = blobAt(draft, from);
+  if (blob) draft.files.set(to, draft.files.get(from) ?? { blob });
+  return blob !== undefined;
+}
+
+export function nodeOf(draft: Draft, project: Project, id = project.phase): WorkflowNode | undefined {
+  return draft.definitions.workflows.get(project.workflow)?.nodes.get(id);
+}
+
+export function jobsOf(draft: Draft, project: Project): Job[] {
+  return [...draft.jobs.values()].filter((job) => job.project === project.id);
+}
+
+export function gatesOf(draft: Draft, project: Project): Gate[] {
+  return [...draft.gates.values()].filter((gate) => gate.project === project.id);
+}
+
+export function gateMarked(draft: Draft, marker: string): Gate | undefined {
+  return [...draft.gates.values()].find((gate) => gate.marker === marker);
+}
+
+/** An id for a project's next job or gate, or the squad's. Ids sort in the order of the story. */
+export function nextId(draft: Draft, project: Project | undefined, name: string): string {
+  const counter = project?.progress ?? draft.control;
+  for (;;) {
+    const id = `${project?.id ?? SQUAD}-${++counter.serial}-${name}`;
+    if (!draft.jobs.has(id) && !draft.gates.has(id)) return id;
+  }
+}

@@ -1,0 +1,99 @@
+import type { GateNode } from "../definitions.ts";
+import { type Draft, gateMarked, nodeOf, say } from "../draft.ts";
+import type { GateAnswered } from "../facts.ts";
+import { todayOf } from "../jobs/budget.ts";
+import { addNote, endProject, enter } from "../projects/move-project.ts";
+import { reworkNode } from "../projects/reach-gate.ts";
+import type { Gate, Project } from "../records.ts";
+import { closeGate } from "./close-gate.ts";
+import { postNotice } from "./notices.ts";
+import { unblockProject } from "./open-gate.ts";
+
+/** Takes an answer from someone who may give one. Stale gates are gone by now, so it is about what they saw. */
+export function answerGate(draft: Draft, answer: GateAnswered): void {
+  const gate = gateMarked(draft, answer.marker);
+  if (!gate) return;
+  if (gate.project === undefined) {
+    answerSquadGate(draft, gate, answer);
+    return;
+  }
+  const project = draft.projects.get(gate.project);
+  const node = project && nodeOf(draft, project);
+  if (!project || !node) return;
+  if (gate.reason === "approval" && node.kind === "gate") answerApproval(draft, { project, node, gate }, answer);
+  else answerBlocker(draft, project, gate, answer);
+}
+
+interface Approval {
+  project: Project;
+  node: GateNode;
+  gate: Gate;
+}
+
+function answerApproval(draft: Draft, { project, node, gate }: Approval, answer: GateAnswered): void {
+  const { verdict, by, words, upTo } = answer;
+  const { pull } = project.progress;
+  // Only a merge approves a pull request.
+  if (verdict === "approve" && (gate.offer || gate.approved_by.includes(by))) return;
+  addNote(project, by, words);
+
+  if (verdict === "reject") {
+    closeGate(draft, gate, { status: "rejected", text: `Rejected by ${by}.`, by, words });
+    if (pull && gate.offer?.kind === "work") {
+      postNotice(draft, pull.number, `Rejected by ${by}. The branch is kept.`, "closed");
+      project.progress.pull = undefined;
+    }
+    followRejection(draft, project, node, by);
+  } else if (verdict === "changes") {
+    const next = reworkNode(draft, project, node);
+    if (pull && upTo && gate.pull === pull.number) {
+      Object.assign(pull, { last_comment: upTo.comment, last_review: upTo.review });
+    }
+    closeGate(draft, gate, { status: "changes", text: `${by} asked for changes. Back to ${next}.`, by, words });
+    say(draft, project.id, `changes at ${node.id} asked by ${by}`);
+    enter(draft, project, next);
+  } else if (gate.approved_by.push(by) < gate.approvals) {
+    const count = `${gate.approved_by.length} of ${gate.approvals}`;
+    if (gate.issue) postNotice(draft, gate.issue, `Approved by ${by}: ${count}.`);
+    say(draft, project.id, `${node.id} approved by ${by} (${count})`);
+  } else {
+    const all = gate.approved_by.join(" and ");
+    closeGate(draft, gate, { status: "approved", text: `Approved by ${all}.`, by, words });
+    say(draft, project.id, `${node.id} approved by ${all}`);
+    enter(draft, project, node.next);
+  }
+}
+
+export function followRejection(draft: Draft, project: Project, node: GateNode, by: string): void {
+  say(draft, project.id, `${node.id} rejected by ${by}`);
+  if (node.onReject) enter(draft, project, node.onReject);
+  else endProject(draft, project, "cancelled", "cancelled");
+}
+
+function answerBlocker(draft: Draft, project: Project, gate: Gate, { verdict, by, words }: GateAnswered): void {
+  if (verdict === "reject") {
+    closeGate(draft, gate, { status: "rejected", text: `Rejected by ${by}. The project is cancelled.`, by, words });
+    endProject(draft, project, "cancelled", `cancelled by ${by}`);
+    return;
+  }
+  closeGate(draft, gate, { status: "approved", text: `Answered by ${by}. Going on with ${project.phase}.`, by, words });
+  addNote(project, by, words);
+  unblockProject(draft, project, gate);
+  say(draft, project.id, `unblocked by ${by}`);
+}
+
+function answerSquadGate(draft: Draft, gate: Gate, { verdict, by, words }: GateAnswered): void {
+  const goOn = verdict !== "reject";
+  let outcome = "work goes on";
+  if (gate.reason === "day-budget") {
+    const today = todayOf(draft);
+    if (goOn) today.extra_usd += draft.definitions.settings.limits.usdPerDay;
+    else outcome = "work waits for tomorrow";
+    draft.control.today = { ...today, declined: !goOn };
+  } else if (!goOn) {
+    draft.control.paused = true;
+    outcome = "all work is paused until `/resume all`";
+  }
+  closeGate(draft, gate, { status: goOn ? "approved" : "rejected", text: `Answered by ${by}: ${outcome}.`, by, words });
+  say(draft, undefined, `${gate.id} answered by ${by}, ${outcome}`);
+}

@@ -1,0 +1,42 @@
+import { copyFile, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
+import type { PullEnded } from "../facts.ts";
+import { reportFile } from "../layout.ts";
+import { enter, setStatus } from "../projects/move-project.ts";
+import { hasEnded } from "../records.ts";
+import { followRejection } from "./answer-gate.ts";
+import { closeGate } from "./close-gate.ts";
+
+/** A merge or a closing counts wherever the project is, even in the middle of another round of work. */
+export function endPull(draft: Draft, { how, project: id, branch, number, head, by }: PullEnded): void {
+  const project = draft.projects.get(id);
+  if (!project) return;
+  const { progress } = project;
+  const gate = gatesOf(draft, project).find((gate) => gate.offer?.branch === branch && gate.pull === number);
+  const isWork = gate ? gate.offer?.kind === "work" : number !== undefined && progress.pull?.number === number;
+  const node = nodeOf(draft, project, gate?.node ?? progress.pull?.node);
+  if ((!gate && !isWork) || node?.kind !== "gate") return;
+
+  if (isWork) progress.pull = undefined;
+  if (gate) {
+    // The pull request itself already shows how it ended.
+    Object.assign(gate, { pull: undefined, offer: gate.offer && { ...gate.offer, head: head ?? gate.offer.head } });
+    const status = how === "merged" ? "approved" : "rejected";
+    closeGate(draft, gate, { status, text: `The pull request was ${how} by ${by}.`, by });
+    gate.pull = number;
+  }
+  if (how === "closed") {
+    followRejection(draft, project, node, by);
+    return;
+  }
+
+  // The reviewer may have edited the report in the pull request, and the text that is merged is the text that runs.
+  if (gate?.offer?.kind === "report") copyFile(draft, gate.offer.copy, reportFile(id, gate.offer.name));
+  if (isWork) {
+    progress.branch = undefined;
+    if (head) draft.effects.push({ kind: "delete-branch", branch, head });
+  }
+  const what = number === undefined ? branch : `pull request ${number}`;
+  say(draft, id, `${what}${head ? ` at ${head.slice(0, 7)}` : ""} merged by ${by}`);
+  if (hasEnded(project)) setStatus(project, "active");
+  enter(draft, project, node.next);
+}

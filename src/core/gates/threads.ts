@@ -1,0 +1,78 @@
+import { ACT_STALE_MS, isOlder } from "../deadlines.ts";
+import { type Draft, gateMarked, say } from "../draft.ts";
+import type { Fact, ThreadSeen } from "../facts.ts";
+import type { Gate, Notice } from "../records.ts";
+import { isOwed, postNotice } from "./notices.ts";
+
+/** Ties an issue or pull request to its gate. One that no open gate wants is closed. */
+export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void {
+  const gate = gateMarked(draft, marker);
+  if (gate?.[thread.kind] === thread.number) return;
+  if (!gate || gate.pull || gate[thread.kind]) {
+    if (isWanted(draft, thread.number) || isOwed(draft, thread.number, "closed")) return;
+    const text = gate ? `This is a duplicate of #${gate.pull ?? gate.issue}.` : "This gate is no longer open.";
+    postNotice(draft, thread.number, text, "closed");
+    say(draft, gate?.project, `found stray thread ${thread.number}`);
+    return;
+  }
+
+  if (gate.issue) postNotice(draft, gate.issue, `The review goes on in #${thread.number}.`, "closed");
+  Object.assign(gate, { issue: undefined, [thread.kind]: thread.number, url: thread.url, acting: undefined });
+  say(draft, gate.project, `gate shown as ${thread.kind === "pull" ? "pull request" : "issue"} ${thread.number}`);
+
+  const progress = draft.projects.get(gate.project ?? "")?.progress;
+  if (!progress) return;
+  if (!progress.threads.includes(thread.number)) progress.threads.push(thread.number);
+  if (thread.kind === "pull" && gate.offer?.kind === "work" && gate.node) {
+    const taken = progress.pull?.number === thread.number ? progress.pull : { last_comment: 0, last_review: 0 };
+    progress.pull = { ...taken, number: thread.number, url: thread.url, node: gate.node };
+  }
+}
+
+export function loseThread(draft: Draft, number: number): void {
+  for (const gate of draft.gates.values()) {
+    if (gate.issue !== number && gate.pull !== number) continue;
+    Object.assign(gate, { issue: undefined, pull: undefined, url: undefined });
+    say(draft, gate.project, `thread ${number} is gone`);
+  }
+  for (const { progress } of draft.projects.values()) if (progress.pull?.number === number) progress.pull = undefined;
+}
+
+export function reopenThread(draft: Draft, number: number): void {
+  if (!isWanted(draft, number) || isOwed(draft, number, "open")) return;
+  postNotice(draft, number, "Reopened: it was closed by someone who cannot answer it.", "open");
+  say(draft, undefined, `thread ${number} was closed by someone who cannot answer it`);
+}
+
+export function giveHint(draft: Draft, hint: Extract<Fact, { kind: "hint-needed" }>): void {
+  const gate = gateMarked(draft, hint.marker);
+  if (!gate || gate.hinted.includes(hint.comment)) return;
+  gate.hinted.push(hint.comment);
+  postNotice(draft, hint.thread, hint.text);
+  say(draft, gate.project, "a comment needs a hint");
+}
+
+/** Asks for what GitHub does not show yet. The run that commits it goes first, so that two runs seldom both do. */
+export function planShowing(draft: Draft): void {
+  if (!draft.runner.shows) return;
+  const isOurs = (record: Gate | Notice, isNew: boolean) => {
+    if (isNew) record.acting = draft.now;
+    return isNew || !record.acting || isOlder(record.acting, ACT_STALE_MS, draft.now);
+  };
+  for (const notice of draft.notices.values()) {
+    const retry = draft.before.notices.has(notice.id);
+    if (isOurs(notice, !retry)) draft.effects.push({ kind: "send-notice", notice: notice.id, retry });
+  }
+  for (const gate of draft.gates.values()) {
+    if (gate.issue || gate.pull || draft.before.broken.has(gate.project ?? "")) continue;
+    const retry = draft.before.gates.has(gate.id);
+    if (isOurs(gate, !retry)) draft.effects.push({ kind: "show-gate", gate: gate.id, retry });
+  }
+}
+
+function isWanted(draft: Draft, number: number): boolean {
+  return (
+    [...draft.gates.values()].some((gate) => gate.issue === number || gate.pull === number) ||
+    [...draft.projects.values()].some(({ progress }) => progress.pull?.number === number)
+  );
+}

@@ -1,0 +1,28 @@
+// Where things are kept. Paths are within the state folder, except those of the definitions.
+
+export const SETTINGS_FILE = "forgeline.yml";
+export const BOTS_FOLDER = "bots";
+
+export const ENGINE_FOLDER = "_forgeline";
+export const ARCHIVE_FOLDER = `${ENGINE_FOLDER}/archive`;
+export const CONTROL_FILE = `${ENGINE_FOLDER}/control.md`;
+export const INBOX = "inbox";
+
+export type Table = "jobs" | "gates" | "notices";
+
+export const projectFile = (project: string) => `${project}/project.md`;
+export const progressFile = (project: string) => `${project}/_progress.md`;
+export const reportFile = (project: string, name: string) => `${project}/${name}`;
+export const shownFile = (project: string, serial: number, name: string) => `${project}/shown/${serial}-${name}`;
+export const approvedFile = (project: string, serial: number, name: string) => `${project}/approved/${serial}-${name}`;
+export const patchFile = (project: string, job: string) => `${project}/patches/${job}.patch`;
+export const recordFile = (table: Table, id: string) => `${ENGINE_FOLDER}/${table}/${id}.md`;
+
+export function archiveFile(time: string, table: Table | "projects", path: string): string {
+  return `${ARCHIVE_FOLDER}/${time.slice(0, 10).replaceAll("-", "/")}/${table}/${path}`;
+}
+
+/** A project's folder may have any name, so what git refuses in a branch is spelled as its code. */
+export function branchOf(name: string): string {
+  return `forgeline/${name.replace(/[^\p{L}\p{N}\p{M}_-]/gu, (char) => `_${char.codePointAt(0)?.toString(16)}`)}`;
+}

@@ -1,0 +1,49 @@
+import type { FileChange, RefUpdate } from "./git-terms.ts";
+import type { Gate, Holder, Job, State } from "./records.ts";
+
+/** The process that runs a tick, as far as deciding needs to know it. */
+export interface Runner {
+  /** Different for every process, so that two claims are never the same commit. */
+  nonce: string;
+  holder: Holder;
+  url?: string;
+  /** How many more jobs it takes, which one it was woken for, and which it is fit to run. */
+  takes: number;
+  prefers?: string;
+  accepts(job: Job): boolean;
+  /** It claims nothing that could outlast this time. */
+  until?: string;
+  /** It can open issues and write comments. */
+  shows: boolean;
+  /** It can start other runners. */
+  wakes: boolean;
+}
+
+/** What one turn of the tick means to do: first the commit, and then the effects and the jobs. */
+export interface Plan {
+  state: Pick<State, "control" | "projects" | "jobs" | "gates" | "notices">;
+  /** Records that leave the live folders for the archive. */
+  finished: { jobs: Job[]; gates: Gate[] };
+  /** Changes to files that are not records, such as reports. */
+  files: ReadonlyMap<string, FileChange>;
+  /** Branches that move in the same push as the state. */
+  updates: RefUpdate[];
+  story: StoryLine[];
+  effects: Effect[];
+  claimed: string[];
+}
+
+export interface StoryLine {
+  /** A project's id, or `squad`. */
+  subject: string;
+  /** Never a model's words: a commit message can close issues and mention people. */
+  text: string;
+}
+
+export type Effect =
+  /** `retry` says that an earlier try may have left something to adopt. */
+  | { kind: "show-gate"; gate: string; retry: boolean }
+  | { kind: "send-notice"; notice: string; retry: boolean }
+  | { kind: "offer"; project: string; serial: number; digest: string; report?: string }
+  | { kind: "wake"; job: string }
+  | { kind: "delete-branch"; branch: string; head: string };

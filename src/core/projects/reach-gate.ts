@@ -1,0 +1,90 @@
+import type { GateNode } from "../definitions.ts";
+import { digest } from "../digest.ts";
+import { blobAt, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
+import type { Offered } from "../facts.ts";
+import { postNotice } from "../gates/notices.ts";
+import { blockProject, openGate } from "../gates/open-gate.ts";
+import { reportFile } from "../layout.ts";
+import type { Offer, Project } from "../records.ts";
+import { titleOf } from "../title.ts";
+import { enter, recordResult } from "./move-project.ts";
+
+/** Opens an issue gate. A pull-request gate first needs its branch made ready, which is an effect. */
+export function reachGate(draft: Draft, project: Project, node: GateNode): void {
+  const report = node.review[0];
+  if (node.gate === "issue") openApproval(draft, project, node);
+  else if (report && !blobAt(draft, reportFile(project.id, report))) {
+    const summary = `The gate ${node.id} reviews ${report}, which does not exist. Add it, or go back to the phase that writes it.`;
+    blockProject(draft, project, { title: `No ${report} to review`, summary });
+  } else if (!report && !project.progress.branch) skipGate(draft, project, node);
+  else {
+    const wanted = { serial: project.progress.serial + 1, digest: approvalDigest(draft, project, node) };
+    draft.effects.push({ kind: "offer", project: project.id, report, ...wanted });
+  }
+}
+
+export function takeOffer(draft: Draft, { project: id, serial, digest: shown, result }: Offered): void {
+  const project = draft.projects.get(id);
+  const node = project && nodeOf(draft, project);
+  if (!project || node?.kind !== "gate" || project.status !== "active" || gatesOf(draft, project).length > 0) return;
+  if (serial !== project.progress.serial + 1 || shown !== approvalDigest(draft, project, node)) return;
+
+  switch (result.kind) {
+    case "ready":
+      if (result.update) draft.updates.push(result.update);
+      openApproval(draft, project, node, result.offer);
+      break;
+    case "unchanged":
+      skipGate(draft, project, node);
+      break;
+    case "conflict":
+      sendBackToResolve(draft, project, node, result.files);
+      break;
+    case "refused":
+      blockProject(draft, project, { title: "The branch cannot be pushed", summary: result.reason });
+      break;
+  }
+}
+
+/** Covers all that a person's answer is about. */
+export function approvalDigest(draft: Draft, project: Project, node: GateNode): string {
+  const reports = node.review.map((name) => [name, blobAt(draft, reportFile(project.id, name))]);
+  return digest(project.progress.trail.length, project.goal, node.gate, node.task, node.approvals, reports);
+}
+
+/** Where `/changes` leads: the node that the gate names, or else the last one in which a bot worked. */
+export function reworkNode(draft: Draft, project: Project, node: GateNode): string {
+  const worked = project.progress.trail.findLast((visit) => nodeOf(draft, project, visit.node)?.kind === "task");
+  return node.onChanges ?? worked?.node ?? node.id;
+}
+
+function openApproval(draft: Draft, project: Project, node: GateNode, offer?: Offer): void {
+  const results = project.progress.trail.filter((visit) => visit.result);
+  const author = reworkNode(draft, project, node);
+  const told = new Set([results.findLast((visit) => visit.node === author), results.at(-1)]);
+  const summaries = [...told].flatMap((visit) => (visit ? [`**${visit.node}:** ${visit.result}`] : []));
+  const explanation = node.task.trim().split("\n").slice(1).join("\n").trim();
+
+  const gate = openGate(draft, project, {
+    reason: "approval",
+    title: titleOf(node.task, 120) || `Approve ${node.id}`,
+    summary: [explanation, ...summaries].filter(Boolean).join("\n\n"),
+    reports: node.review,
+  });
+  Object.assign(gate, { digest: approvalDigest(draft, project, node), approvals: node.approvals, offer });
+}
+
+function skipGate(draft: Draft, project: Project, node: GateNode): void {
+  const { progress } = project;
+  if (progress.pull) postNotice(draft, progress.pull.number, "The branch no longer changes any file.", "closed");
+  progress.pull = undefined;
+  say(draft, project.id, `${node.id} skipped as no file changed`);
+  enter(draft, project, node.next);
+}
+
+export function sendBackToResolve(draft: Draft, project: Project, node: GateNode, files: string[]): void {
+  const where = files.length > 0 ? ` in ${files.slice(0, 20).join(", ")}` : "";
+  recordResult(project, "Project Runner", `The work conflicts with the default branch${where}. Resolve the conflict.`);
+  say(draft, project.id, "conflicts with the default branch");
+  enter(draft, project, reworkNode(draft, project, node));
+}

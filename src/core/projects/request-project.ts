@@ -1,0 +1,37 @@
+import { digest } from "../digest.ts";
+import { type Draft, SQUAD, say } from "../draft.ts";
+import type { ProjectRequested } from "../facts.ts";
+import { ENGINE_FOLDER, INBOX } from "../layout.ts";
+import { newProgress, type Project, type State } from "../records.ts";
+import { slugOf, titleOf } from "../title.ts";
+import { enter, setStatus } from "./move-project.ts";
+
+export function requestProject(draft: Draft, request: ProjectRequested): void {
+  const workflow = draft.definitions.workflows.get(request.workflow);
+  if (!workflow || [...draft.projects.values()].some((project) => project.progress.request === request.key)) return;
+
+  const title = titleOf(request.goal);
+  const wanted = request.slug ?? slugOf(title);
+  const isFree = !draft.projects.has(wanted) && !isSlugTaken(draft.before, wanted);
+  const project: Project = {
+    id: isFree ? wanted : `${wanted}-${digest(request.key).slice(0, 6)}`,
+    title,
+    workflow: workflow.id,
+    phase: workflow.start,
+    status: "active",
+    started_by: request.by,
+    goal: request.goal.trim(),
+    progress: { ...newProgress(), request: request.key },
+  };
+  draft.projects.set(project.id, project);
+  say(draft, project.id, request.by ? `started by ${request.by}` : "started");
+  setStatus(project, "active");
+  enter(draft, project, workflow.start);
+}
+
+/** Any folder counts, since the state folder may also hold source code. Some file systems ignore case. */
+export function isSlugTaken(state: State, slug: string): boolean {
+  const name = slug.toLowerCase();
+  if ([INBOX, ENGINE_FOLDER, SQUAD, "all"].includes(name)) return true;
+  return [...state.files.keys()].some((path) => `${path}/`.toLowerCase().startsWith(`${name}/`));
+}

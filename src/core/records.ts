@@ -1,0 +1,230 @@
+import type { ChangedFile, Listing } from "./git-terms.ts";
+import type { Spend } from "./spend.ts";
+
+// A record's keys are its file's keys, which is why they are in snake case. Times are ISO strings.
+
+/** What happens: the live records, as one commit holds them. */
+export interface State {
+  control: Control;
+  projects: ReadonlyMap<string, Project>;
+  jobs: ReadonlyMap<string, Job>;
+  gates: ReadonlyMap<string, Gate>;
+  notices: ReadonlyMap<string, Notice>;
+  /** Projects whose files cannot be read. They are left alone, with their jobs and gates. */
+  broken: ReadonlySet<string>;
+  /** All that is in the state folder but the archive, by path within it. */
+  files: Listing;
+}
+
+export const FORMAT = 1;
+
+/** What holds for the whole squad. */
+export interface Control {
+  format: number;
+  paused: boolean;
+  serial: number;
+  /** The newest `/pause all` or `/resume all` comment that was carried out. */
+  last_command: number;
+  today?: { day: string; cost: Spend; extra_usd: number; declined: boolean };
+  /** Files on the default branch that a separate state branch has taken over. */
+  adopted: string[];
+}
+
+export const PROJECT_STATUSES = ["active", "waiting", "blocked", "paused", "done", "cancelled"] as const;
+export type ProjectStatus = (typeof PROJECT_STATUSES)[number];
+
+export interface Project {
+  id: string;
+  title: string;
+  workflow: string;
+  phase: string;
+  status: ProjectStatus;
+  started_by?: string;
+  goal: string;
+  progress: Progress;
+}
+
+/** The engine's own account of a project, kept apart so that `project.md` stays short and the user's. */
+export interface Progress {
+  /** As the engine left them. A `project.md` that differs was steered by hand. */
+  phase?: string;
+  status?: ProjectStatus;
+  /** The id of the request that started the project, which a replay repeats. */
+  request?: string;
+  /** Numbers the project's jobs and gates. */
+  serial: number;
+  /** Failed attempts in this visit, and what stopped the last. */
+  attempts: number;
+  setback?: string;
+  cost: Spend;
+  extra_usd: number;
+  /** Nodes that a person allowed another `max_visits`, once for each time. */
+  extra_visits: string[];
+  /** The work branch, once there is work on it, and its open pull request. */
+  branch?: string;
+  pull?: WorkPull;
+  threads: number[];
+  last_command: number;
+  ended?: string;
+  reports: string[];
+  notes: Note[];
+  /** Empty until the project starts. Its length is the number of the current visit. */
+  trail: Visit[];
+}
+
+export interface Visit {
+  node: string;
+  at: string;
+  by?: string;
+  result?: string;
+}
+
+/** A person's words, which later jobs read. */
+export interface Note {
+  by: string;
+  node: string;
+  visit: number;
+  text: string;
+}
+
+/** A work branch's pull request outlives each gate on it, so it remembers which answers were taken. */
+export interface WorkPull {
+  number: number;
+  url: string;
+  node: string;
+  last_comment: number;
+  last_review: number;
+}
+
+export const JOB_STATUSES = ["queued", "running", "waiting", "completed", "failed", "aborted"] as const;
+export const OUTCOMES = ["done", "noop", "blocked"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** Why a job failed, which decides what comes next. `stuck` is one that no retry can mend. */
+export const JOB_FAULTS = ["error", "capped", "deferred", "halted", "interrupted", "cancelled", "stuck"] as const;
+export type JobFault = (typeof JOB_FAULTS)[number];
+
+export interface Job {
+  id: string;
+  status: (typeof JOB_STATUSES)[number];
+  /** A command's job has none. */
+  bot?: string;
+  cause: "phase";
+  project: string;
+  node: string;
+  visit: number;
+  attempt: number;
+  queued: string;
+  not_before?: string;
+  woken?: string;
+  wakes: number;
+  started?: string;
+  /** An aborted job keeps its claim until its runner reports what it spent. */
+  claim?: Claim;
+  run_url?: string;
+  ended?: string;
+  model?: string;
+  outcome?: Outcome;
+  branch?: number;
+  exit_code?: number;
+  /** The report that it wrote, and the branch that took its file changes. */
+  report?: string;
+  work?: string;
+  fault?: JobFault;
+  error?: string;
+  retry_at?: string;
+  cost: Spend;
+  turns: number;
+  steps: string[];
+  result: string;
+}
+
+export interface Claim {
+  nonce: string;
+  expires: string;
+  /** The money that is reserved, which is the job's cap. */
+  usd: number;
+  holder: Holder;
+}
+
+export type Holder = { kind: "run"; id: number; attempt: number } | { kind: "process"; host: string; pid: number };
+
+/** `approval` is a workflow's own gate. The others ask whether to go on after something stopped the work. */
+export const GATE_REASONS = ["approval", "blocked", "visits", "project-budget", "day-budget", "model"] as const;
+export const GATE_STATUSES = ["open", "approved", "changes", "rejected", "withdrawn"] as const;
+
+export interface Gate {
+  id: string;
+  status: (typeof GATE_STATUSES)[number];
+  reason: (typeof GATE_REASONS)[number];
+  title: string;
+  project?: string;
+  node?: string;
+  visit?: number;
+  created: string;
+  /** Of what the gate shows. Changed content gets a new gate. */
+  digest: string;
+  /** Ties an issue or pull request to this gate and no other. */
+  marker: string;
+  approvals: number;
+  approved_by: string[];
+  reports: ShownReport[];
+  /** Makes it a pull-request gate. */
+  offer?: Offer;
+  /** When a run took on showing it. */
+  acting?: string;
+  issue?: number;
+  pull?: number;
+  url?: string;
+  /** Comments that got a hint. */
+  hinted: number[];
+  answered_by?: string;
+  answer?: string;
+  ended?: string;
+  summary: string;
+}
+
+/** `copy` is the report as the gate shows it, and `previous` as the round before did. */
+export interface ShownReport {
+  name: string;
+  copy: string;
+  previous?: string;
+}
+
+export type Offer =
+  | { kind: "work"; branch: string; head: string; files: ChangedFile[]; more_files: number }
+  /** The branch adds the report as `copy`. */
+  | { kind: "report"; branch: string; head: string; name: string; copy: string };
+
+/** A comment that is owed to an issue or pull request, and the state to leave it in. */
+export interface Notice {
+  id: string;
+  thread: number;
+  state?: "open" | "closed";
+  created: string;
+  acting?: string;
+  text: string;
+}
+
+export function hasEnded(project: Project): boolean {
+  return project.status === "done" || project.status === "cancelled";
+}
+
+export function isLive(job: Job): boolean {
+  return job.status === "queued" || job.status === "running" || job.status === "waiting";
+}
+
+export function newProgress(): Progress {
+  return {
+    serial: 0,
+    attempts: 0,
+    cost: { usd: 0, tokens: 0, unpriced: 0 },
+    extra_usd: 0,
+    extra_visits: [],
+    threads: [],
+    last_command: 0,
+    reports: [],
+    notes: [],
+    trail: [],
+  };
+}
