@@ -1,3 +1,4 @@
+import { adoptIncoming } from "./adopt.ts";
 import type { Definitions } from "./definitions.ts";
 import { type Draft, finishDraft, startDraft } from "./draft.ts";
 import type { Fact } from "./facts.ts";
@@ -6,6 +7,7 @@ import { endPull } from "./gates/end-pull.ts";
 import { noticeSent } from "./gates/notices.ts";
 import { giveHint, loseThread, planShowing, recordThread, reopenThread } from "./gates/threads.ts";
 import { withdrawStaleGates } from "./gates/withdraw-stale.ts";
+import type { Listing } from "./git-terms.ts";
 import { assignJobs } from "./jobs/assign-jobs.ts";
 import { abortJob, endJob, expireClaims, loseHolder } from "./jobs/end-job.ts";
 import { takeResults } from "./jobs/take-results.ts";
@@ -20,6 +22,8 @@ import type { State } from "./records.ts";
 export interface Situation {
   state: State;
   definitions: Definitions;
+  /** State files on the default branch, when the state lives on another. */
+  incoming: Listing;
   facts: readonly Fact[];
   runner: Runner;
   now: string;
@@ -29,7 +33,7 @@ export interface Situation {
  * What to do about the state and the facts. It looks at where everything stands, not at what just happened, so
  * the same rules move work along and repair whatever a crash or an edit left behind.
  */
-export function decide({ state, definitions, facts, runner, now }: Situation): Plan {
+export function decide({ state, definitions, incoming, facts, runner, now }: Situation): Plan {
   const draft = startDraft(state, definitions, runner, now);
 
   // A merge outranks all else. Edits come next, so that no answer or result lands on what they replaced.
@@ -39,6 +43,7 @@ export function decide({ state, definitions, facts, runner, now }: Situation): P
   for (const project of draft.projects.values()) steerProject(draft, project, pusher);
   withdrawStaleGates(draft);
 
+  adoptIncoming(draft, incoming);
   for (const fact of facts) takeFact(draft, fact);
   expireClaims(draft);
   takeResults(draft);
@@ -70,7 +75,7 @@ function takeFact(draft: Draft, fact: Fact): unknown {
       return loseHolder(draft, fact);
     case "thread-lost":
       return loseThread(draft, fact.number);
-    case "closed-by-stranger":
+    case "closed-unanswered":
       return reopenThread(draft, fact.number);
     case "hint-needed":
       return giveHint(draft, fact);

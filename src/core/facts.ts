@@ -16,7 +16,7 @@ export type Fact =
   | { kind: "abort-requested"; job: string; by: string }
   | { kind: "holder-gone"; job: string; nonce: string; how: "cancelled" | "ended" }
   | { kind: "thread-lost"; number: number }
-  | { kind: "closed-by-stranger"; number: number }
+  | { kind: "closed-unanswered"; number: number }
   | { kind: "hint-needed"; marker: string; thread: number; comment: number; text: string }
   | { kind: "notice-sent"; id: string };
 

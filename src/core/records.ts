@@ -101,7 +101,16 @@ export const OUTCOMES = ["done", "noop", "blocked"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** Why a job failed, which decides what comes next. `stuck` is one that no retry can mend. */
-export const JOB_FAULTS = ["error", "capped", "deferred", "halted", "interrupted", "cancelled", "stuck"] as const;
+export const JOB_FAULTS = [
+  "error",
+  "conflict",
+  "capped",
+  "deferred",
+  "halted",
+  "interrupted",
+  "cancelled",
+  "stuck",
+] as const;
 export type JobFault = (typeof JOB_FAULTS)[number];
 
 export interface Job {

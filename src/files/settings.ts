@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as v from "valibot";
+import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Command, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
 import { check, fields } from "./check.ts";
@@ -15,25 +16,6 @@ import {
   secretNames,
   variableName,
 } from "./shared-schemas.ts";
-
-export const DEFAULT_SETTINGS: Settings = {
-  providers: {},
-  models: {},
-  state: { path: "projects" },
-  handoff: "dispatch",
-  approvers: [],
-  limits: {
-    parallelJobs: 4,
-    attempts: 3,
-    turns: 50,
-    timeoutMs: 30 * 60_000,
-    usdPerJob: 3,
-    tokensPerJob: 2_000_000,
-    usdPerProject: 25,
-    usdPerDay: 30,
-  },
-  sandbox: { kind: "isolated", hosts: [] },
-};
 
 const modelName = scalar('"provider:model", such as openai:gpt-5', (typed) =>
   MODEL_NAME.test(typed) ? typed : undefined,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { DEFAULT_SETTINGS, readSettings } from "../../src/files/settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/core/default-settings.ts";
+import { readSettings } from "../../src/files/settings.ts";
 import { bytes, said } from "./world.ts";
 
 const read = (yaml: string) => readSettings("forgeline.yml", bytes(yaml));

@@ -40,8 +40,8 @@ export function loseThread(draft: Draft, number: number): void {
 
 export function reopenThread(draft: Draft, number: number): void {
   if (!isWanted(draft, number) || isOwed(draft, number, "open")) return;
-  postNotice(draft, number, "Reopened: it was closed by someone who cannot answer it.", "open");
-  say(draft, undefined, `thread ${number} was closed by someone who cannot answer it`);
+  postNotice(draft, number, "Reopened, as the gate still needs an answer from someone with write access.", "open");
+  say(draft, undefined, `thread ${number} was closed unanswered`);
 }
 
 export function giveHint(draft: Draft, hint: Extract<Fact, { kind: "hint-needed" }>): void {

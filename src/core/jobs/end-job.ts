@@ -87,5 +87,9 @@ function settle(draft: Draft, job: Job, cost: Spend): void {
 
 function fail(draft: Draft, job: Job, fault: JobFault, error: string): void {
   Object.assign(job, { status: "failed", fault, error });
-  say(draft, job.project, `${job.node} ${fault === "error" || fault === "stuck" ? "failed" : fault}`);
+  say(
+    draft,
+    job.project,
+    `${job.node} ${fault === "error" || fault === "stuck" ? "failed" : fault === "conflict" ? "conflicted" : fault}`,
+  );
 }

@@ -68,6 +68,7 @@ function takeFailure(draft: Draft, project: Project, job: Job): void {
       blockProject(draft, project, { title: `Stuck at ${job.node}`, summary: error });
       return;
     case "error":
+    case "conflict":
     case "capped":
     case "deferred":
       progress.attempts += 1;

@@ -1,0 +1,18 @@
+import type { StoryLine } from "./plan.ts";
+
+/** One line for each subject, such as `quiz: plan_approval approved by @alice, execute queued`. */
+export function tellStory(story: readonly StoryLine[]): string[] {
+  const subjects = new Map<string, string[]>();
+  for (const { subject, text } of story) subjects.set(subject, [...(subjects.get(subject) ?? []), text]);
+  return [...subjects].map(([subject, texts]) => {
+    const isStarted = (text: string) => texts.some((other) => other.startsWith(text.replace(/ queued$/, " started")));
+    const told = texts.filter((text) => !(text.endsWith(" queued") && isStarted(text)));
+    return `${subject}: ${[...new Set(told)].join(", ")}`.replace(/\p{Cc}/gu, " ");
+  });
+}
+
+export function commitMessage(story: readonly StoryLine[], skipCi: boolean): string {
+  const [first = "squad: state tidied", ...rest] = tellStory(story);
+  const subject = rest.length > 0 ? `${first} (and ${rest.length} more)` : first;
+  return [subject, rest.join("\n"), skipCi && "[skip ci]", "Decided-by: Project Runner"].filter(Boolean).join("\n\n");
+}

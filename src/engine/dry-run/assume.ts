@@ -1,0 +1,58 @@
+import type { Definitions, WorkflowNode } from "../../core/definitions.ts";
+import { Failure } from "../../core/failure.ts";
+import { suggest } from "../../core/suggest.ts";
+
+/** For a node, the outcomes of its next visits in turn. After them it takes its first choice. */
+export type Assumptions = ReadonlyMap<string, string[]>;
+
+export function choicesAt(node: WorkflowNode): string[] {
+  switch (node.kind) {
+    case "task":
+      return [
+        ...(node.branches.length > 0 ? node.branches.map((_, index) => `${index + 1}`) : ["done", "noop"]),
+        "blocked",
+        "failed",
+      ];
+    case "gate":
+      return ["approve", "changes", "reject"];
+    case "run":
+      return [
+        ...new Set([
+          "0",
+          "1",
+          ...node.branches.flatMap(({ exitCode }) => (exitCode === "failure" ? [] : `${exitCode}`)),
+        ]),
+      ];
+    case "end":
+      return [];
+  }
+}
+
+export function checkAssumptions(assumptions: Assumptions, { workflows }: Definitions): void {
+  const nodes = [...workflows.values()].flatMap((workflow) => [...workflow.nodes.values()]);
+  for (const [id, outcomes] of assumptions) {
+    const choices = [...new Set(nodes.filter((node) => node.id === id).flatMap(choicesAt))];
+    if (choices.length === 0) {
+      throw new Failure(
+        `No workflow has an outcome at "${id}". ${suggest(
+          id,
+          nodes.map((node) => node.id),
+        )}`,
+      );
+    }
+    const wrong = outcomes.find((outcome) => !choices.includes(outcome));
+    if (wrong !== undefined) throw new Failure(`"${id}" cannot end as "${wrong}". Use one of: ${choices.join(", ")}.`);
+  }
+}
+
+/** Gives each project's next outcome at a node. */
+export function assumer(assumptions: Assumptions): (project: string, node: WorkflowNode) => string {
+  const asked = new Map<string, number>();
+  return (project, node) => {
+    const key = `${project}/${node.id}`;
+    const turn = asked.get(key) ?? 0;
+    asked.set(key, turn + 1);
+    const choices = choicesAt(node);
+    return choices.find((choice) => choice === assumptions.get(node.id)?.[turn]) ?? choices[0] ?? "done";
+  };
+}

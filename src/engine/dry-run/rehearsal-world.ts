@@ -1,0 +1,126 @@
+import type { WorkflowNode } from "../../core/definitions.ts";
+import type { Fact, JobEnding, Verdict } from "../../core/facts.ts";
+import { canWrite } from "../../core/jobs/can-write.ts";
+import { approvedFile, branchOf } from "../../core/layout.ts";
+import type { Effect } from "../../core/plan.ts";
+import type { Gate, Offer } from "../../core/records.ts";
+import { NOTHING_SPENT } from "../../core/spend.ts";
+import type { Repository } from "../../store/repository.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { World } from "../runtime.ts";
+import { assumer } from "./assume.ts";
+import type { DryRunRequest } from "./dry-run.ts";
+
+/** One thing that a real tick would do. */
+export type Rehearsed =
+  | { kind: "commit"; message: string; diff: string }
+  | { kind: "gate"; gate: string; form: "issue" | "pull request"; title: string }
+  | { kind: "comment"; thread: number; text: string; state?: string }
+  | { kind: "dispatch"; job: string }
+  | { kind: "delete-branch"; branch: string }
+  | { kind: "job"; job: string; bot?: string; system?: string; prompt?: string }
+  | { kind: "assumed"; subject: string; outcome: string };
+
+const ASSUMED = "dry-run";
+
+export function rehearsalWorld(request: DryRunRequest, repository: Repository, steps: Rehearsed[]): World {
+  const assume = request.through && assumer(request.through);
+  const nodeOf = ({ state, definitions }: Snapshot, record: { project?: string; node?: string }) =>
+    definitions.workflows.get(state.projects.get(record.project ?? "")?.workflow ?? "")?.nodes.get(record.node ?? "");
+
+  /** A blocker is where a walk ends: nothing says what would lift it. */
+  function answer(gate: Gate, snapshot: Snapshot): Fact[] {
+    const node = nodeOf(snapshot, gate);
+    if (!assume || !node || !gate.project || gate.reason !== "approval") return [];
+    const verdict = assume(gate.project, node) as Verdict;
+    steps.push({ kind: "assumed", subject: gate.id, outcome: verdict });
+    if (verdict === "approve" && gate.offer) {
+      const { project, offer, pull } = gate;
+      return [{ kind: "pull-ended", how: "merged", project, branch: offer.branch, number: pull, by: ASSUMED }];
+    }
+    const people = Array.from({ length: gate.approvals }, (_, index) =>
+      index === 0 ? ASSUMED : `${ASSUMED}-${index + 1}`,
+    );
+    const words = verdict === "changes" ? "(a reviewer's words)" : "";
+    return people.map((by) => ({ kind: "answer", marker: gate.marker, verdict, by, words }));
+  }
+
+  async function act(effect: Effect, snapshot: Snapshot): Promise<Fact[]> {
+    const { gates, notices, projects } = snapshot.state;
+    switch (effect.kind) {
+      case "show-gate": {
+        const gate = gates.get(effect.gate);
+        if (!gate) return [];
+        steps.push({ kind: "gate", gate: gate.id, form: gate.offer ? "pull request" : "issue", title: gate.title });
+        return answer(gate, snapshot);
+      }
+      case "send-notice": {
+        const notice = notices.get(effect.notice);
+        if (notice) steps.push({ kind: "comment", thread: notice.thread, text: notice.text, state: notice.state });
+        return [{ kind: "notice-sent", id: effect.notice }];
+      }
+      case "offer": {
+        const { project, serial, digest, report: name } = effect;
+        const common = { branch: projects.get(project)?.progress.branch ?? branchOf(project), head: ASSUMED };
+        const offer: Offer = name
+          ? { kind: "report", ...common, name, copy: approvedFile(project, serial, name) }
+          : { kind: "work", ...common, files: [], more_files: 0 };
+        return [{ kind: "offered", project, serial, digest, result: { kind: "ready", offer } }];
+      }
+      case "wake":
+        steps.push({ kind: "dispatch", job: effect.job });
+        return [];
+      case "delete-branch":
+        steps.push({ kind: "delete-branch", branch: effect.branch });
+        return [];
+    }
+  }
+
+  return {
+    act,
+    rescue: async (result) => ({ ...result, update: undefined }),
+    async observe(snapshot) {
+      const seen = (await request.observe?.(snapshot)) ?? { facts: [], failures: [] };
+      const shown = [...snapshot.state.gates.values()].filter((gate) => gate.issue ?? gate.pull);
+      return { ...seen, facts: [...seen.facts, ...shown.flatMap((gate) => answer(gate, snapshot))] };
+    },
+    async work(job, snapshot) {
+      steps.push({ kind: "job", job: job.id, bot: job.bot, ...(job.bot ? await request.brief?.(job, snapshot) : {}) });
+      const node = nodeOf(snapshot, job);
+      if (!assume || !node) return undefined;
+      const outcome = assume(job.project, node);
+      steps.push({ kind: "assumed", subject: job.id, outcome: describe(node, outcome) });
+
+      const bot = snapshot.definitions.bots.get(job.bot ?? "");
+      const branch = snapshot.state.projects.get(job.project)?.progress.branch ?? branchOf(job.project);
+      const from = await repository.tip(branch);
+      const writes = bot && canWrite(bot) && outcome !== "noop";
+      const to = writes ? await repository.commit({ parent: from, message: job.id, files: new Map() }) : undefined;
+      const used = { cost: NOTHING_SPENT, turns: 0, steps: [], update: to ? { branch, from, to } : undefined };
+      return {
+        kind: "job-ended",
+        job: job.id,
+        nonce: job.claim?.nonce ?? "",
+        ending: endingAs(node, outcome),
+        ...used,
+      };
+    },
+  };
+}
+
+function describe(node: WorkflowNode, outcome: string): string {
+  if (node.kind === "run") return `exit code ${outcome}`;
+  const branch = node.kind === "task" ? node.branches[Number(outcome) - 1] : undefined;
+  return branch ? `branch ${outcome}, ${branch.condition}` : outcome;
+}
+
+function endingAs(node: WorkflowNode, outcome: string): JobEnding {
+  if (outcome === "failed") return { kind: "failed", fault: "error", error: "(an error)" };
+  return {
+    kind: "finished",
+    outcome: outcome === "blocked" || outcome === "noop" ? outcome : "done",
+    summary: `(the summary of ${node.id})`,
+    branch: Number(outcome) || undefined,
+    report: node.kind === "task" && node.output ? `(the text of ${node.output})` : undefined,
+  };
+}

@@ -1,0 +1,37 @@
+import type { WriteRules } from "../../agent/tools/write-rules.ts";
+import type { SecretFilter } from "../../secrets/secret-filter.ts";
+import type { Worktree } from "../../workspace/workspaces.ts";
+
+export interface Breach {
+  path: string;
+  reason: string;
+}
+
+/** The job's own changes that must not be committed, however they were made. */
+export async function findBreaches(worktree: Worktree, rules: WriteRules, filter: SecretFilter): Promise<Breach[]> {
+  const changes = await worktree.changes("job");
+  if (changes.length === 0) return [];
+  const hasSecret = (await filter.find(addedLines(await worktree.diff("job")))).length > 0;
+
+  const breaches: Breach[] = [];
+  for (const { path } of changes) {
+    // A conflict has to be resolved wherever it is, or the branch can never be merged.
+    const refusal = worktree.conflicts.includes(path) ? undefined : rules.refusal(path);
+    const [secret] = hasSecret ? await filter.find(addedLines(await worktree.diff("job", [path]))) : [];
+    const reason = refusal ?? (secret && `${path} holds what looks like a secret (${secret.what}). Take it out.`);
+    if (reason) breaches.push({ path, reason });
+  }
+  return breaches;
+}
+
+/** It looks at the whole branch, since an attempt that ran out of time may have left markers behind. */
+export async function findConflictMarkers(worktree: Worktree): Promise<string[]> {
+  const files = (await worktree.diff("branch")).split(/^(?=diff --git )/m);
+  return files
+    .filter((file) => /^\+<{7} /m.test(file) && /^\+>{7} /m.test(file))
+    .map((file) => `${/^\+\+\+ "?b\/(.*?)"?\t?$/m.exec(file)?.[1]} still has conflict markers.`);
+}
+
+function addedLines(diff: string): string {
+  return (diff.match(/(?<=^\+).*/gm) ?? []).join("\n");
+}

@@ -1,0 +1,25 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../core/digest.ts";
+import type { JobEnded } from "../core/facts.ts";
+
+/** Results on this machine that have not landed yet. Landing one twice does nothing, since its claim is gone. */
+export function keptResults(folder: string | undefined) {
+  const fileOf = ({ job, nonce }: JobEnded) => join(folder ?? "", `${digest(job, nonce)}.json`);
+  return {
+    all(): JobEnded[] {
+      if (!folder || !existsSync(folder)) return [];
+      const names = readdirSync(folder).filter((name) => name.endsWith(".json"));
+      return names.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+    },
+    keep(result: JobEnded): void {
+      if (!folder) return;
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(`${fileOf(result)}.part`, JSON.stringify(result));
+      renameSync(`${fileOf(result)}.part`, fileOf(result));
+    },
+    drop(result: JobEnded): void {
+      if (folder) rmSync(fileOf(result), { force: true });
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { hostname } from "node:os";
+import { digest } from "../core/digest.ts";
+import type { Fact } from "../core/facts.ts";
+import type { Holder } from "../core/records.ts";
+import { observeGitHub } from "../github/observe-github.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import type { Surroundings } from "./runtime.ts";
+
+export function thisProcess(): Extract<Holder, { kind: "process" }> {
+  // A machine's name is nobody's business in a public repository.
+  return { kind: "process", host: digest(hostname()).slice(0, 8), pid: process.pid };
+}
+
+export async function observe(around: Surroundings, snapshot: Snapshot) {
+  const { forge, repository, thread } = around;
+  const facts = deadProcesses(snapshot);
+  if (!forge)
+    return { facts: [...facts, ...(around.onGitHub ? [] : await mergedByHand(around, snapshot))], failures: [] };
+  const stage = { forge, snapshot, defaultBranch: repository.defaultBranch };
+  const seen = await observeGitHub(stage, { now: around.now(), thread });
+  return { facts: [...facts, ...seen.facts], failures: seen.failures };
+}
+
+function deadProcesses({ state }: Snapshot): Fact[] {
+  return [...state.jobs.values()].flatMap(({ id, claim }): Fact[] => {
+    const isDead =
+      claim?.holder.kind === "process" && claim.holder.host === thisProcess().host && !exists(claim.holder.pid);
+    return isDead ? [{ kind: "holder-gone", job: id, nonce: claim.nonce, how: "ended" }] : [];
+  });
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** Away from GitHub, a person may merge an offered branch with git or on another forge. */
+async function mergedByHand(around: Surroundings, { state, isState }: Snapshot): Promise<Fact[]> {
+  const facts: Fact[] = [];
+  for (const { offer, project } of state.gates.values()) {
+    if (!offer || !project) continue;
+    const { branch, head } = offer;
+    const merged: Fact = { kind: "pull-ended", how: "merged", project, branch, head, by: "hand" };
+    if (offer.kind === "report") {
+      if (state.files.has(offer.copy)) facts.push(merged);
+      continue;
+    }
+    const standing = await (await around.workspaces()).offer({ branch, message: "Look", isState });
+    // A branch that is gone may have been thrown away, which is no approval.
+    if (standing.kind === "unchanged" && (await around.repository.tip(branch))) facts.push(merged);
+  }
+  return facts;
+}

@@ -1,0 +1,42 @@
+import { EXIT, Failure } from "../../core/failure.ts";
+import type { Gate, Project } from "../../core/records.ts";
+import { suggest } from "../../core/suggest.ts";
+import { findArchived } from "../../store/find-archived.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Runtime } from "../runtime.ts";
+
+export function projectNamed({ state, problems, root }: Snapshot, id: string): Project {
+  const project = state.projects.get(id);
+  if (project) return project;
+  if (state.broken.has(id)) {
+    const findings = problems.filter(({ file }) => file.startsWith(`${root}/${id}/`));
+    throw new Failure(`The project "${id}" cannot be read.`, { findings, suggested: ["forgeline validate"] });
+  }
+  throw new Failure(`There is no project "${id}". ${suggest(id, [...state.projects.keys()])}`, {
+    suggested: ["forgeline project list"],
+  });
+}
+
+/** An open gate, by its id, its project's id, or the number of its issue or pull request. */
+export async function gateNamed(
+  { repository }: Pick<Runtime, "repository">,
+  snapshot: Snapshot,
+  name: string,
+): Promise<Gate> {
+  const { gates, projects } = snapshot.state;
+  const namesOf = ({ project, issue, pull }: Gate) => [project, `${issue ?? pull}`, `#${issue ?? pull}`];
+  const gate = gates.get(name) ?? [...gates.values()].find((gate) => namesOf(gate).includes(name));
+  if (gate) return gate;
+
+  const movedOn = { exit: EXIT.conflict, suggested: ["forgeline status"] };
+  const project = projects.get(name);
+  if (project) throw new Failure(`The project "${name}" is ${project.status}, and has no open gate.`, movedOn);
+  const [past] = await findArchived(repository, snapshot, { table: "gates", wanted: (id) => id === name, most: 1 });
+  if (past)
+    throw new Failure(
+      `The gate ${name} is closed: ${past.status}${past.answered_by ? `, by ${past.answered_by}` : ""}.`,
+      movedOn,
+    );
+  const known = [...gates.values()].flatMap(({ id, project }) => [id, ...(project ? [project] : [])]);
+  throw new Failure(`There is no open gate "${name}". ${suggest(name, known)}`, { suggested: ["forgeline status"] });
+}

@@ -1,0 +1,57 @@
+import type { Fact, JobEnded } from "../core/facts.ts";
+import type { RefUpdate } from "../core/git-terms.ts";
+import type { Effect, Runner } from "../core/plan.ts";
+import type { Job } from "../core/records.ts";
+import type { Forge } from "../github/forge.ts";
+import type { SecretFilter } from "../secrets/secret-filter.ts";
+import type { Repository } from "../store/repository.ts";
+import type { ReadSnapshot, Snapshot } from "../store/snapshot.ts";
+import type { Workspaces } from "../workspace/workspaces.ts";
+
+/** What a tick runs on. The Action, the CLI and a dry run each put one together. */
+export interface Runtime {
+  repository: Repository;
+  read: ReadSnapshot;
+  world: World;
+  filter: SecretFilter;
+  now(): string;
+  runner: Omit<Runner, "takes" | "accepts"> & {
+    /** `one` hands the rest on, unless the settings say `handoff: inline`. */
+    takes: "none" | "one" | "all";
+    accepts?(job: Job, snapshot: Snapshot): boolean;
+  };
+  /** Once aborted, running jobs stop and no more are claimed. */
+  signal: AbortSignal;
+  /** Where results wait until they have landed, so that a failed push loses no paid work. */
+  resultsFolder?: string;
+  onProgress(progress: Progress): void;
+}
+
+/** Everything outside the state. */
+export interface World {
+  observe(snapshot: Snapshot): Promise<{ facts: Fact[]; failures: string[] }>;
+  act(effect: Effect, snapshot: Snapshot): Promise<Fact[]>;
+  /** It never throws: whatever goes wrong is the job's result. Only a dry run leaves a job without one. */
+  work(job: Job, snapshot: Snapshot): Promise<JobEnded | undefined>;
+  /** Mends a result whose work branch has moved or was refused. */
+  rescue(result: JobEnded & { update: RefUpdate }, how: Rescue): Promise<JobEnded>;
+}
+
+export type Rescue = { kind: "raced" } | { kind: "refused" } | { kind: "give-up"; reason: string };
+
+/** What the real world is made of. */
+export interface Surroundings
+  extends Pick<Runtime, "repository" | "read" | "filter" | "now" | "signal" | "onProgress"> {
+  env: NodeJS.ProcessEnv;
+  workspaces(): Promise<Workspaces>;
+  forge?: Forge;
+  /** Whether the repository is on GitHub, with or without a token to reach it. */
+  onGitHub: boolean;
+  /** The issue or pull request that an event named. */
+  thread?: number;
+  /** What an aborted `signal` means: a person cancelled the run, or will start it again. */
+  stoppedAs: "cancelled" | "interrupted";
+}
+
+export type Progress =
+  { kind: "commit"; lines: string[] } | { kind: "job"; job: string; text: string } | { kind: "warning"; text: string };

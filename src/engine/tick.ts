@@ -1,0 +1,112 @@
+import type { Fact, JobEnded } from "../core/facts.ts";
+import { messageOf } from "../core/failure.ts";
+import type { Effect, Plan } from "../core/plan.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { keptResults } from "./kept-results.ts";
+import { redactAll } from "./redact-all.ts";
+import type { Runtime } from "./runtime.ts";
+import { type Landed, transact } from "./transact.ts";
+
+/** An offer is made again when the branch moved under it. Every other effect gets one try a tick. */
+const OFFER_TRIES = 3;
+
+export interface TickRequest {
+  facts?: Fact[];
+  /** Whether to look for answers and dead runs too, or only to carry out `facts`. */
+  observe: boolean;
+  /** One that was read just now. */
+  snapshot?: Snapshot;
+}
+
+export interface TickOutcome {
+  snapshot: Snapshot;
+  commits: Landed[];
+  results: JobEnded[];
+  /** What could not be read or done. The next tick tries again. */
+  failures: string[];
+}
+
+/** Reads, observes, decides, commits, acts and works, until nothing is left that this runner can do. */
+export async function tick(runtime: Runtime, request: TickRequest): Promise<TickOutcome> {
+  const { world, filter } = runtime;
+  const kept = keptResults(runtime.resultsFolder);
+  const outcome: TickOutcome = {
+    snapshot: request.snapshot ?? (await runtime.read({ fetch: true })),
+    commits: [],
+    results: [],
+    failures: [],
+  };
+  const act = actor(runtime, outcome);
+  const running = new Set<Promise<void>>();
+  const ended = request.observe ? kept.all() : [];
+  let facts = request.facts ?? [];
+  let claims = 0;
+
+  if (request.observe) {
+    const seen = await world.observe(outcome.snapshot);
+    // A runner that died between finishing and pushing has left its result here, and that is worth more than its death.
+    facts = [
+      ...facts,
+      ...seen.facts.filter((fact) => !(fact.kind === "holder-gone" && ended.some(({ job }) => job === fact.job))),
+    ];
+    outcome.failures.push(...seen.failures);
+  }
+
+  try {
+    for (;;) {
+      // One result a commit, as two may be for the same work branch.
+      const result = ended.shift();
+      const all = [...(result ? [result] : []), ...(await redactAll(filter, facts))];
+      const { plan, snapshot, landed } = await transact(runtime, outcome.snapshot, all, claims);
+      const adopted = snapshot.state.control.adopted.length > outcome.snapshot.state.control.adopted.length;
+      outcome.snapshot = snapshot;
+      if (landed) outcome.commits.push(landed);
+      if (result) kept.drop(result);
+
+      facts = await act(plan);
+      claims += plan.claimed.length;
+      for (const job of plan.claimed.flatMap((id) => plan.state.jobs.get(id) ?? [])) {
+        const work = world.work(job, snapshot).then(async (raw) => {
+          const result = await redactAll(filter, raw);
+          running.delete(work);
+          if (!result) return;
+          ended.push(result);
+          outcome.results.push(result);
+          kept.keep(result);
+        });
+        running.add(work);
+      }
+
+      // That a notice was sent is not worth a push of its own while a result is coming.
+      const canWait = running.size > 0 && facts.every((fact) => fact.kind === "notice-sent");
+      if (adopted || ended.length > 0 || (facts.length > 0 && !canWait)) continue;
+      if (running.size === 0) return outcome;
+      await Promise.race(running);
+      outcome.snapshot = await runtime.read({ fetch: true });
+    }
+  } finally {
+    // Jobs that are paid for finish even when the state cannot be written, and their results are kept.
+    await Promise.allSettled(running);
+  }
+}
+
+function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<Fact[]> {
+  const tries = new Map<string, number>();
+  return async ({ effects }) => {
+    const facts: Fact[] = [];
+    // A branch is deleted last, since GitHub closes its pull request without a word.
+    for (const effect of effects.toSorted((a, b) => +(a.kind === "delete-branch") - +(b.kind === "delete-branch"))) {
+      const key = JSON.stringify({ ...effect, retry: undefined } as Effect);
+      const tried = tries.get(key) ?? 0;
+      if (tried >= (effect.kind === "offer" ? OFFER_TRIES : 1)) continue;
+      tries.set(key, tried + 1);
+      try {
+        facts.push(...(await runtime.world.act(effect, outcome.snapshot)));
+      } catch (error) {
+        tries.set(key, Infinity);
+        outcome.failures.push(messageOf(error));
+      }
+    }
+    return facts;
+  };
+}

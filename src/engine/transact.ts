@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { decide } from "../core/decide.ts";
+import type { Fact } from "../core/facts.ts";
+import { EXIT, Failure } from "../core/failure.ts";
+import type { FileChange } from "../core/git-terms.ts";
+import type { Plan, Runner } from "../core/plan.ts";
+import { commitMessage, tellStory } from "../core/tell-story.ts";
+import { planFiles } from "../store/plan-files.ts";
+import type { Publication } from "../store/repository.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import type { Runtime } from "./runtime.ts";
+
+const MOST_RACES = 40;
+
+export interface Landed {
+  commit: string;
+  lines: string[];
+  plan: Plan;
+}
+
+type Refusal = Extract<Publication, { kind: "refused" }>;
+
+/** Decides and commits. A lost race costs a re-read and a new decision on the same facts. `claims` were made earlier. */
+export async function transact(runtime: Runtime, first: Snapshot, given: Fact[], claims: number) {
+  const { repository } = runtime;
+  let [snapshot, facts] = [first, given];
+  const prepare = async () => {
+    const plan = decide({ ...snapshot, facts, runner: runnerFor(runtime, snapshot, claims), now: runtime.now() });
+    return { plan, files: await planFiles(snapshot, plan) };
+  };
+
+  let { plan, files } = await prepare();
+  if (files.size === 0) return { plan, snapshot };
+
+  return repository.exclusively(async (): Promise<{ plan: Plan; snapshot: Snapshot; landed?: Landed }> => {
+    let refusals = 0;
+    for (let races = 0; races < MOST_RACES; races++) {
+      const started = performance.now();
+      const { commit, publication } = await publish(runtime, snapshot, plan, files);
+      if (publication.kind === "landed") {
+        const lines = tellStory(plan.story);
+        runtime.onProgress({ kind: "commit", lines });
+        return { plan, snapshot: await runtime.read({ fetch: false }), landed: { commit, lines, plan } };
+      }
+      if (publication.kind === "refused") {
+        if (!isAboutWork(publication, plan)) throw refused(publication, snapshot);
+        facts = await afterRefusal(runtime, facts, publication, refusals++ > 0);
+      } else {
+        if (races > 0) await sleep(Math.random() * (performance.now() - started) * Math.min(16, 2 ** races));
+        facts = await afterRace(runtime, facts, plan);
+      }
+      snapshot = await runtime.read({ fetch: true });
+      ({ plan, files } = await prepare());
+      if (files.size === 0) return { plan, snapshot };
+    }
+    throw new Failure(`Others moved ${snapshot.branch} first, ${MOST_RACES} times running. Try again.`, {
+      exit: EXIT.conflict,
+    });
+  });
+}
+
+function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, claims: number): Runner {
+  const isInline = runner.takes === "all" || snapshot.definitions.settings.handoff === "inline";
+  const takes = runner.takes === "none" || signal.aborted ? 0 : isInline ? Infinity : 1 - claims;
+  return { ...runner, takes, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
+}
+
+async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes: Map<string, FileChange>) {
+  const { repository, runner } = runtime;
+  const files = new Map([...changes].map(([path, change]) => [`${snapshot.root}/${path}`, change]));
+  // A push that leaves work for GitHub has to start the workflow. Any other would only run the user's CI for nothing.
+  const skipCi = runner.holder.kind === "run" || plan.claimed.length > 0;
+  const commit = await repository.commit({
+    parent: snapshot.commit,
+    message: commitMessage(plan.story, skipCi),
+    files,
+  });
+  const state = { branch: snapshot.branch, from: snapshot.commit, to: commit };
+  return { commit, publication: await repository.publish([state, ...plan.updates]) };
+}
+
+function isAboutWork({ branches, cause }: Refusal, { updates }: Plan): boolean {
+  const isWork = (name: string) => updates.some(({ branch }) => branch === name);
+  return cause !== "checkout" && branches.length > 0 && branches.every(isWork);
+}
+
+async function afterRace({ repository, world }: Runtime, facts: Fact[], { updates }: Plan): Promise<Fact[]> {
+  if (updates.length === 0) return facts;
+  await repository.fetch(updates.map(({ branch }) => branch));
+  const mended: Fact[] = [];
+  for (const fact of facts) {
+    const update = updateOf(fact);
+    if (!update || (await repository.tip(update.branch)) === update.from) mended.push(fact);
+    else if (fact.kind === "job-ended") mended.push(await world.rescue({ ...fact, update }, { kind: "raced" }));
+  }
+  return mended;
+}
+
+function afterRefusal({ world }: Runtime, facts: Fact[], { branches, reason }: Refusal, again: boolean) {
+  return Promise.all(
+    facts.map((fact): Fact | Promise<Fact> => {
+      const update = updateOf(fact);
+      if (!update || !branches.includes(update.branch)) return fact;
+      if (fact.kind === "offered") return { ...fact, result: { kind: "refused", reason } };
+      if (fact.kind !== "job-ended") return fact;
+      return world.rescue({ ...fact, update }, again ? { kind: "give-up", reason } : { kind: "refused" });
+    }),
+  );
+}
+
+function updateOf(fact: Fact) {
+  if (fact.kind === "job-ended") return fact.update;
+  return fact.kind === "offered" && fact.result.kind === "ready" ? fact.result.update : undefined;
+}
+
+function refused({ cause, reason }: Refusal, { branch }: Snapshot): Failure {
+  if (cause === "checkout") return new Failure(reason, { exit: EXIT.refused });
+  if (cause === "other") return new Failure(`The push to ${branch} was refused:\n${reason}`);
+  return new Failure(
+    `${branch} is protected, so Forgeline cannot keep its state there. Set state.branch in forgeline.yml to a branch that is not, such as forgeline-state; \`forgeline init --protected\` prepares one.\n${reason}`,
+    { suggested: ["forgeline init --protected"] },
+  );
+}

@@ -1,0 +1,65 @@
+import { basename } from "node:path/posix";
+import type * as v from "valibot";
+import type { Bot, Settings, Workflow, WorkflowNode } from "../core/definitions.ts";
+import { BOTS_FOLDER } from "../core/layout.ts";
+import type { Parsed } from "../core/problem.ts";
+import type { Control, Gate, Job, Notice, Progress } from "../core/records.ts";
+import { readBot } from "./bot.ts";
+import { check } from "./check.ts";
+import { readDocument } from "./document.ts";
+import * as schemas from "./record-schemas.ts";
+import { readSettings } from "./settings.ts";
+import { readWorkflow } from "./workflow.ts";
+
+/** What each kind of file holds, as plain JSON so that it can be cached. */
+export interface Contents {
+  settings: Settings;
+  bot: Bot;
+  workflow: Omit<Workflow, "nodes"> & { nodes: WorkflowNode[] };
+  project: v.InferOutput<typeof schemas.projectSchema> & { goal: string };
+  progress: Progress;
+  control: Control;
+  jobs: Job;
+  gates: Gate;
+  notices: Notice;
+}
+
+export type FileKind = keyof Contents;
+
+const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Contents[K]> } = {
+  settings: readSettings,
+  bot: (file, bytes) => readBot(file, file.slice(BOTS_FOLDER.length + 1).replace(/(\.agent)?\.md$/, ""), bytes),
+  workflow(file, bytes) {
+    const { value, problems } = readWorkflow(file, bytes);
+    return { value: value && { ...value, nodes: [...value.nodes.values()] }, problems };
+  },
+  project: record(schemas.projectSchema, (goal) => ({ goal: goal.trim() }), false),
+  progress: record(schemas.progressSchema, () => ({})),
+  control: record(schemas.controlSchema, () => ({})),
+  jobs: record(schemas.jobSchema, (result, id) => ({ id, result })),
+  gates: record(schemas.gateSchema, (summary, id) => ({ id, summary })),
+  notices: record(schemas.noticeSchema, (text, id) => ({ id, text })),
+};
+
+export function readFile<K extends FileKind>(kind: K, file: string, bytes: Uint8Array): Parsed<Contents[K]> {
+  return READERS[kind](file, bytes);
+}
+
+/** The line of a front-matter key. */
+export function lineOfKey(file: string, bytes: Uint8Array, key: string): number {
+  return readDocument(file, bytes).value?.lineOf([key]) ?? 1;
+}
+
+/** `rest` gives what the record takes from its body and its file's name. */
+function record<Keys extends object, Rest>(
+  schema: v.GenericSchema<unknown, Keys>,
+  rest: (body: string, id: string) => Rest,
+  trustBody = true,
+) {
+  return (file: string, bytes: Uint8Array): Parsed<Keys & Rest> => {
+    const document = readDocument(file, bytes, { trustBody });
+    if (!document.value) return { problems: document.problems };
+    const { value, problems } = check(schema, document.value, file);
+    return { value: value && { ...value, ...rest(document.value.body, basename(file, ".md")) }, problems };
+  };
+}

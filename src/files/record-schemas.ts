@@ -1,0 +1,141 @@
+import * as v from "valibot";
+import {
+  type Control,
+  GATE_REASONS,
+  GATE_STATUSES,
+  type Gate,
+  JOB_FAULTS,
+  JOB_STATUSES,
+  type Job,
+  type Notice,
+  OUTCOMES,
+  PROJECT_STATUSES,
+  type Progress,
+} from "../core/records.ts";
+import { amount, choice, count, flag, scalar, text } from "./scalars.ts";
+
+type Keys<T, Elsewhere extends keyof T = never> = v.GenericSchema<unknown, Omit<T, Elsewhere>>;
+
+const maybe = v.optional;
+const zero = maybe(count, "0");
+const many = <S extends v.GenericSchema>(item: S) => maybe(v.array(item), () => []);
+const time = scalar("a time such as 2027-01-04T09:00:00Z", (typed) =>
+  /^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed) ? new Date(typed).toISOString() : undefined,
+);
+const spend = maybe(v.object({ usd: maybe(amount, "0"), tokens: zero, unpriced: zero }), {});
+
+const STATUS_WORDS: Record<string, string> = { canceled: "cancelled", "in progress": "active" };
+const projectStatus = v.pipe(
+  text,
+  v.transform((typed) => STATUS_WORDS[typed.toLowerCase()] ?? typed),
+  choice(PROJECT_STATUSES),
+);
+
+export const projectSchema = v.object({
+  title: maybe(text),
+  workflow: maybe(text),
+  phase: maybe(text),
+  status: maybe(projectStatus),
+  started_by: maybe(text),
+});
+
+export const progressSchema = v.object({
+  phase: maybe(text),
+  status: maybe(projectStatus),
+  request: maybe(text),
+  serial: zero,
+  attempts: zero,
+  setback: maybe(text),
+  cost: spend,
+  extra_usd: maybe(amount, "0"),
+  extra_visits: many(text),
+  branch: maybe(v.pipe(text, v.startsWith("forgeline/", 'must start with "forgeline/".'))),
+  pull: maybe(v.object({ number: count, url: text, node: text, last_comment: zero, last_review: zero })),
+  threads: many(count),
+  last_command: zero,
+  ended: maybe(time),
+  reports: many(text),
+  notes: many(v.object({ by: text, node: text, visit: count, text })),
+  trail: many(v.object({ node: text, at: time, by: maybe(text), result: maybe(text) })),
+}) satisfies Keys<Progress>;
+
+export const controlSchema = v.object({
+  format: maybe(count, "1"),
+  paused: maybe(flag, "false"),
+  serial: zero,
+  last_command: zero,
+  today: maybe(v.object({ day: text, cost: spend, extra_usd: maybe(amount, "0"), declined: maybe(flag, "false") })),
+  adopted: many(text),
+}) satisfies Keys<Control>;
+
+const holder = v.variant("kind", [
+  v.object({ kind: v.literal("run"), id: count, attempt: count }),
+  v.object({ kind: v.literal("process"), host: text, pid: count }),
+]);
+
+export const jobSchema = v.object({
+  status: choice(JOB_STATUSES),
+  bot: maybe(text),
+  cause: choice(["phase"]),
+  project: text,
+  node: text,
+  visit: count,
+  attempt: maybe(count, "1"),
+  queued: time,
+  not_before: maybe(time),
+  woken: maybe(time),
+  wakes: zero,
+  started: maybe(time),
+  claim: maybe(v.object({ nonce: text, expires: time, usd: amount, holder })),
+  run_url: maybe(text),
+  ended: maybe(time),
+  model: maybe(text),
+  outcome: maybe(choice(OUTCOMES)),
+  branch: maybe(count),
+  exit_code: maybe(count),
+  report: maybe(text),
+  work: maybe(text),
+  fault: maybe(choice(JOB_FAULTS)),
+  error: maybe(text),
+  retry_at: maybe(time),
+  cost: spend,
+  turns: zero,
+  steps: many(text),
+}) satisfies Keys<Job, "id" | "result">;
+
+const changedFile = v.object({ path: text, change: choice(["added", "modified", "deleted"]) });
+const offer = v.variant("kind", [
+  v.object({ kind: v.literal("work"), branch: text, head: text, files: many(changedFile), more_files: zero }),
+  v.object({ kind: v.literal("report"), branch: text, head: text, name: text, copy: text }),
+]);
+
+export const gateSchema = v.object({
+  status: choice(GATE_STATUSES),
+  reason: choice(GATE_REASONS),
+  title: text,
+  project: maybe(text),
+  node: maybe(text),
+  visit: maybe(count),
+  created: time,
+  digest: text,
+  marker: text,
+  approvals: maybe(count, "1"),
+  approved_by: many(text),
+  reports: many(v.object({ name: text, copy: text, previous: maybe(text) })),
+  offer: maybe(offer),
+  acting: maybe(time),
+  issue: maybe(count),
+  pull: maybe(count),
+  url: maybe(text),
+  hinted: many(count),
+  answered_by: maybe(text),
+  answer: maybe(text),
+  ended: maybe(time),
+}) satisfies Keys<Gate, "id" | "summary">;
+
+export const noticeSchema = v.object({
+  thread: count,
+  state: maybe(choice(["open", "closed"])),
+  created: time,
+  acting: maybe(time),
+}) satisfies Keys<Notice, "id" | "text">;

@@ -1,0 +1,24 @@
+import type { Gate, Offer } from "../../core/records.ts";
+import type { Pull } from "../forge.ts";
+import type { Stage } from "./show-gate.ts";
+
+export function baseOf(offer: Offer, { snapshot, defaultBranch }: Omit<Stage, "forge">): string {
+  return offer.kind === "work" ? defaultBranch : snapshot.branch;
+}
+
+/** The pull request that someone opened from the gate's branch, even if it is already merged or closed. */
+export async function findPull(gate: Gate, stage: Stage): Promise<Pull | undefined> {
+  const { forge, snapshot } = stage;
+  if (!gate.offer) return undefined;
+  const earlier = snapshot.state.projects.get(gate.project ?? "")?.progress.threads ?? [];
+  const numbers = await forge.pullsFrom(gate.offer.branch, baseOf(gate.offer, stage));
+  for (const number of numbers.slice(0, 5)) {
+    const pull = await forge.pull(number);
+    if (pull.head.isFork) continue;
+    if (pull.state === "open") return pull;
+    // A branch's name may have been used before, and an old ending is no answer to this gate.
+    const isNew = pull.head.commit === gate.offer.head || Date.parse(pull.createdAt) >= Date.parse(gate.created);
+    if (isNew && (pull.state === "merged" || !earlier.includes(number))) return pull;
+  }
+  return undefined;
+}

@@ -1,0 +1,23 @@
+import { nearest } from "../../core/suggest.ts";
+
+const COMMANDS = ["approve", "changes", "reject", "pause", "resume", "cancel", "forge"] as const;
+const MOST_WORDS = 10_000;
+
+export type CommentCommand =
+  { kind: "command"; name: (typeof COMMANDS)[number]; words: string } | { kind: "typo"; meant: string };
+
+/** A command starts a comment, so one that is quoted or merely mentioned is not a command. */
+export function readCommand(body: string): CommentCommand | undefined {
+  const text = body.trim();
+  const [start, typed = ""] = /^\/([a-z]{3,20})(?![\p{L}\p{N}_/?-]|\.\w)[.,:!]*/iu.exec(text) ?? [];
+  if (!start) return undefined;
+  const name = COMMANDS.find((command) => command === typed.toLowerCase());
+  if (name) return { kind: "command", name, words: wordsOf(text.slice(start.length)) };
+  const meant = nearest(typed, COMMANDS);
+  return meant === undefined ? undefined : { kind: "typo", meant };
+}
+
+export function wordsOf(text: string): string {
+  const words = text.replace(/\r\n?/g, "\n").trim();
+  return words.length > MOST_WORDS ? `${words.slice(0, MOST_WORDS)}\n[cut: the rest is on GitHub]` : words;
+}

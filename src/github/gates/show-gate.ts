@@ -1,0 +1,100 @@
+import { later, MINUTE } from "../../core/deadlines.ts";
+import type { ThreadSeen } from "../../core/facts.ts";
+import { Failure } from "../../core/failure.ts";
+import type { Gate } from "../../core/records.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Forge, Thread } from "../forge.ts";
+import { baseOf, findPull } from "./find-pull.ts";
+import { LABEL, markerIn } from "./marker.ts";
+import { type GateView, renderGate } from "./render-gate.ts";
+
+/** Room for a runner's clock to be ahead of GitHub's. */
+const CLOCK_MARGIN_MS = 60 * MINUTE;
+
+export interface Stage {
+  forge: Forge;
+  snapshot: Snapshot;
+  defaultBranch: string;
+}
+
+interface Showing extends Stage {
+  /** An earlier try may have opened it already. */
+  retry: boolean;
+  redact(text: string): Promise<string>;
+  warn(text: string): void;
+}
+
+type Shown = ThreadSeen["thread"];
+
+/** Opens the gate's issue or pull request, or adopts the one that is there. A failed look-up throws. */
+export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
+  const { forge, snapshot, retry, redact } = showing;
+  const project = snapshot.state.projects.get(gate.project ?? "");
+  const contents = await snapshot.readState(gate.reports.flatMap(({ copy, previous }) => [copy, previous ?? copy]));
+  const texts = new Map<string, string>();
+  for (const [path, bytes] of contents) texts.set(path, await redact(bytes.toString()));
+  const linkTo = (path: string) => `${forge.url}/blob/${urlPath(`${snapshot.branch}/${snapshot.root}/${path}`)}`;
+  const render = async (more: Partial<GateView> = {}) => {
+    const { title, body } = renderGate({ gate, project, texts, linkTo, ...more });
+    return { title: await redact(title), body: await redact(body) };
+  };
+
+  const earlier = retry ? await findMarked(forge, gate) : undefined;
+  const shown = earlier ?? (await open(gate, showing, render));
+  // The gate works without these, and one login that GitHub cannot assign fails the whole call.
+  const { approvers } = snapshot.definitions.settings;
+  const starter = /^@([\w-]+)$/.exec(project?.started_by ?? "")?.[1];
+  const mayAnswer = starter && (approvers.length === 0 || approvers.includes(starter.toLowerCase()));
+  const assignees =
+    mayAnswer && gate.approvals === 1 ? [starter] : approvers.length > 0 ? approvers : [starter ?? []].flat();
+  const warn = (error: Error) => showing.warn(`#${shown.number} is open, but: ${error.message}`);
+  if (shown.kind === "pull") await forge.label(shown.number, LABEL).catch(warn);
+  if (assignees.length > 0) await forge.assign(shown.number, assignees).catch(warn);
+  return shown;
+}
+
+type Render = (more?: Partial<GateView>) => Promise<{ title: string; body: string }>;
+
+async function open(gate: Gate, stage: Stage, render: Render): Promise<Shown> {
+  const { forge, snapshot } = stage;
+  if (!gate.offer) return { kind: "issue", ...(await forge.createIssue({ ...(await render()), label: LABEL })) };
+
+  const [head, base] = [gate.offer.branch, baseOf(gate.offer, stage)];
+  const text = await render();
+  const standing =
+    gate.offer.kind === "work" ? snapshot.state.projects.get(gate.project ?? "")?.progress.pull : undefined;
+  if (standing) {
+    await forge.edit(standing.number, { body: text.body });
+    await forge.comment(standing.number, "The branch is updated, and ready for another look.");
+    return { kind: "pull", number: standing.number, url: standing.url };
+  }
+
+  const creation = await forge.createPull({ ...text, head, base });
+  if (creation.kind === "created") return { kind: "pull", number: creation.number, url: creation.url };
+  const pull = await findPull(gate, stage);
+  if (pull) return { kind: "pull", number: pull.number, url: pull.url };
+  if (creation.kind === "exists") throw new Failure(`GitHub has a pull request for ${head}, but does not list it yet.`);
+
+  const query = new URLSearchParams({ quick_pull: "1", title: text.title, labels: LABEL });
+  const compareUrl = `${forge.url}/compare/${urlPath(base)}...${urlPath(head)}?${query}`;
+  const byHand = { compareUrl, settingsUrl: `${forge.url}/settings/actions` };
+  return { kind: "issue", ...(await forge.createIssue({ ...(await render({ byHand })), label: LABEL })) };
+}
+
+async function findMarked(forge: Forge, gate: Gate): Promise<Shown | undefined> {
+  const threads = await forge.threadsSince(later(gate.created, -CLOCK_MARGIN_MS));
+  for (const thread of threads.toSorted((a, b) => a.number - b.number)) {
+    if (markerIn(thread.body, "gate") !== gate.marker || !(await isOurs(forge, thread))) continue;
+    return { kind: thread.kind, number: thread.number, url: thread.url };
+  }
+  return undefined;
+}
+
+/** Anyone can read a marker in a public repository, so the author has to be an installed app or a writer. */
+export async function isOurs(forge: Forge, { author }: Pick<Thread, "author">): Promise<boolean> {
+  return author.isBot || forge.canWrite(author.login);
+}
+
+function urlPath(path: string): string {
+  return path.replace(/[^/]+/g, (part) => encodeURIComponent(part).replaceAll("(", "%28").replaceAll(")", "%29"));
+}

@@ -1,0 +1,33 @@
+import { ARCHIVE_FOLDER } from "../core/layout.ts";
+import type { Contents } from "../files/read-file.ts";
+import type { Repository } from "./repository.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** The archive's files, newest day first. `name` is the path below the table's folder. */
+export async function listArchive(repository: Repository, { commit, root }: Snapshot, table: string) {
+  const folder = `${root}/${ARCHIVE_FOLDER}`;
+  const listing = commit ? await repository.list(commit, [folder]) : new Map<string, string>();
+  return [...listing].reverse().flatMap(([path, blob]) => {
+    const [, , , found, ...name] = path.slice(folder.length + 1).split("/");
+    return found === table ? [{ path, blob, name: name.join("/") }] : [];
+  });
+}
+
+/** Finished jobs or gates whose id passes `wanted`, newest day first. */
+export async function findArchived<K extends "jobs" | "gates">(
+  repository: Repository,
+  snapshot: Snapshot,
+  { table, wanted, most }: { table: K; wanted(id: string): boolean; most: number },
+): Promise<Contents[K][]> {
+  const files = (await listArchive(repository, snapshot, table)).filter(({ name }) => wanted(name.slice(0, -3)));
+  // A day's files are not in the order of time, so the last day that is needed is read whole.
+  const lastDay = files[most - 1]?.path.replace(/[^/]+$/, "");
+  const chosen = files.filter(({ path }, index) => index < most || (lastDay && path.startsWith(lastDay)));
+  if (chosen.length === 0) return [];
+  const [contents, { readFile }] = await Promise.all([
+    repository.read(chosen.map(({ blob }) => blob)),
+    import("../files/read-file.ts"),
+  ]);
+  const records = chosen.flatMap(({ path, blob }) => readFile(table, path, contents.get(blob) as Buffer).value ?? []);
+  return (records as Contents[K][]).sort((a, b) => ((a.ended ?? "") < (b.ended ?? "") ? 1 : -1)).slice(0, most);
+}

@@ -1,0 +1,110 @@
+import type { Definitions } from "../core/definitions.ts";
+import { Failure } from "../core/failure.ts";
+import type { Listing } from "../core/git-terms.ts";
+import { CONTROL_FILE, ENGINE_FOLDER, progressFile, projectFile, type Table } from "../core/layout.ts";
+import type { Problem } from "../core/problem.ts";
+import { type Control, FORMAT, hasEnded, newProgress, type Project, type State } from "../core/records.ts";
+import { suggest } from "../core/suggest.ts";
+import { titleOf } from "../core/title.ts";
+import type { Contents, FileKind } from "../files/read-file.ts";
+import type { Lookup, Wanted } from "./parse-cache.ts";
+
+const NO_CONTROL: Control = { format: FORMAT, paused: false, serial: 0, last_command: 0, adopted: [] };
+
+/** A problem with a key, whose line is looked up only when there is one to report. */
+export interface KeyProblem {
+  file: string;
+  key: string;
+  message: string;
+}
+
+export function recordFiles(root: string, files: Listing): Wanted[] {
+  return [...files].flatMap(([path, blob]) => {
+    const kind = kindOf(path, files);
+    return kind ? [{ kind, path: `${root}/${path}`, blob }] : [];
+  });
+}
+
+function kindOf(path: string, files: Listing): FileKind | undefined {
+  const [folder = "", name, id, deeper] = path.split("/");
+  if (deeper || !path.endsWith(".md")) return undefined;
+  if (path === CONTROL_FILE) return "control";
+  if (folder === ENGINE_FOLDER) return (["jobs", "gates", "notices"] as const).find((table) => id && table === name);
+  if (path === projectFile(folder)) return "project";
+  return path === progressFile(folder) && files.has(projectFile(folder)) ? "progress" : undefined;
+}
+
+interface Sources {
+  root: string;
+  files: Listing;
+  wanted: Wanted[];
+  lookup: Lookup;
+  definitions: Definitions;
+}
+
+export function gatherState({ root, files, wanted, lookup, definitions }: Sources) {
+  const table = <K extends Table>(kind: K) => {
+    const records = wanted.flatMap((file) => (file.kind === kind && lookup(kind, file.path)?.value) || []);
+    return new Map((records as Contents[K][]).map((record) => [record.id, record]));
+  };
+  const projects = new Map<string, Project>();
+  const broken = new Set<string>();
+  const problems: Problem[] = wanted.flatMap(({ kind, path }) => lookup(kind, path)?.problems ?? []);
+  const keyProblems: KeyProblem[] = [];
+
+  for (const { path } of wanted.filter(({ kind }) => kind === "project")) {
+    const id = path.split("/").at(-2) ?? "";
+    const keys = lookup("project", path)?.value;
+    const progress = (lookup("progress", `${root}/${progressFile(id)}`) ?? { value: newProgress() }).value;
+    const project = keys && progress && projectOf(id, keys, progress, definitions);
+    const fault = project && faultOf(project, definitions);
+    if (fault) keyProblems.push({ file: path, ...fault });
+    if (project && !fault) projects.set(id, project);
+    else broken.add(id);
+  }
+
+  const control = readControl(`${root}/${CONTROL_FILE}`, lookup);
+  const [jobs, gates, notices] = [table("jobs"), table("gates"), table("notices")];
+  const state: State = { control, projects, jobs, gates, notices, broken, files };
+  return { state, problems, keyProblems };
+}
+
+function readControl(file: string, lookup: Lookup): Control {
+  const { value, problems } = lookup("control", file) ?? { value: NO_CONTROL, problems: [] };
+  if (!value) throw new Failure(`Nothing can run until ${file} is fixed: it holds the limits.`, { findings: problems });
+  if (value.format <= FORMAT) return value;
+  throw new Failure(`${file} says format ${value.format}, and this version knows ${FORMAT}. Upgrade Forgeline.`);
+}
+
+function projectOf(id: string, keys: Contents["project"], progress: Project["progress"], all: Definitions): Project {
+  const workflow = keys.workflow ?? "project";
+  const nodes = all.workflows.get(workflow)?.nodes;
+  const typed = keys.phase ?? progress.phase ?? all.workflows.get(workflow)?.start ?? "";
+  const fold = (name: string) => name.toLowerCase().replace(/[ -]/g, "_");
+  const phase = nodes?.has(typed) ? typed : [...(nodes?.keys() ?? [])].find((node) => fold(node) === fold(typed));
+  return {
+    id,
+    title: keys.title ?? (titleOf(keys.goal) || id),
+    workflow,
+    phase: phase ?? typed,
+    status: keys.status ?? progress.status ?? "active",
+    started_by: keys.started_by,
+    goal: keys.goal || (keys.title ?? ""),
+    progress,
+  };
+}
+
+/** A finished project is history, and may well name a workflow that is gone. */
+function faultOf(project: Project, { workflows }: Definitions): Omit<KeyProblem, "file"> | undefined {
+  if (hasEnded(project)) return undefined;
+  const workflow = workflows.get(project.workflow);
+  if (!workflow) {
+    const remedy = workflows.size > 0 ? suggest(project.workflow, [...workflows.keys()]) : "Run `forgeline init`.";
+    return { key: "workflow", message: `There is no usable workflow "${project.workflow}". ${remedy}` };
+  }
+  if (!workflow.nodes.has(project.phase)) {
+    const remedy = suggest(project.phase, [...workflow.nodes.keys()]);
+    return { key: "phase", message: `Phase "${project.phase}" is not in the workflow "${workflow.id}". ${remedy}` };
+  }
+  return project.goal ? undefined : { key: "title", message: "The project has no goal. Write it as the file's body." };
+}

@@ -1,0 +1,116 @@
+import type { FileChange } from "../core/git-terms.ts";
+import { archiveFile, CONTROL_FILE, progressFile, projectFile, recordFile } from "../core/layout.ts";
+import type { Plan } from "../core/plan.ts";
+import type { Gate, Job, Notice, Project } from "../core/records.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** A record as its file has it. */
+interface Form {
+  keys: Record<string, unknown>;
+  body: string;
+}
+
+interface Rewrite {
+  from: string;
+  to: string;
+  /** Without it, every key is written. */
+  before?: Form;
+  after: Form;
+}
+
+const PROGRESS_BODY = "Forgeline's account of this project. To steer the project, edit `project.md`.";
+const CONTROL_BODY = "What holds for the whole squad. Set `paused: true` to stop all new jobs.";
+
+/** The files that a plan changes, by their path in the state folder. A rewrite touches only the keys that differ. */
+export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<string, FileChange>> {
+  const changes = new Map(plan.files);
+  const rewrites = listRewrites(snapshot, plan).filter(
+    ({ from, to, before, after }) => from !== to || JSON.stringify(before) !== JSON.stringify(after),
+  );
+  for (const id of snapshot.state.notices.keys()) {
+    if (!plan.state.notices.has(id)) changes.set(recordFile("notices", id), null);
+  }
+  if (rewrites.length === 0) return changes;
+
+  const [originals, { editDocument, writeDocument }] = await Promise.all([
+    snapshot.readState(rewrites.map(({ from }) => from)),
+    import("../files/edit-document.ts"),
+  ]);
+  for (const { from, to, before, after } of rewrites) {
+    const original = originals.get(from);
+    if (original && from !== to) changes.set(from, null);
+    if (original && (before?.body ?? after.body) === after.body) {
+      changes.set(to, { text: editDocument(original, differences(before?.keys ?? {}, after.keys)) });
+    } else changes.set(to, { text: writeDocument(after.keys, after.body) });
+  }
+  return changes;
+}
+
+function listRewrites({ state: before }: Snapshot, { state: after, finished, story }: Plan): Rewrite[] {
+  const rewrites: Rewrite[] = [];
+  const add = <T>(from: string, form: (record: T) => Form, old: T | undefined, now: T, to = from) =>
+    rewrites.push({ from, to, before: old && form(old), after: form(now) });
+
+  // The first commit writes the control file whole, since it carries the format's version.
+  const control = before.files.has(CONTROL_FILE) || story.length === 0 ? before.control : undefined;
+  add(CONTROL_FILE, (keys) => plain(keys, CONTROL_BODY), control, after.control);
+
+  for (const project of after.projects.values()) {
+    const old = before.projects.get(project.id);
+    if (project.progress.trail.length === 0) continue;
+    const wasStarted = old !== undefined && old.progress.trail.length > 0;
+    add(
+      progressFile(project.id),
+      (keys) => plain(keys, PROGRESS_BODY),
+      wasStarted ? old.progress : undefined,
+      project.progress,
+    );
+    // A file that a person committed gets its phase and status, even where they are what it implied.
+    const implied = old && !wasStarted ? { ...old, phase: "", status: undefined } : old;
+    add(projectFile(project.id), projectForm, implied, project);
+  }
+
+  for (const job of after.jobs.values()) add(recordFile("jobs", job.id), jobForm, before.jobs.get(job.id), job);
+  for (const gate of after.gates.values()) add(recordFile("gates", gate.id), gateForm, before.gates.get(gate.id), gate);
+  for (const notice of after.notices.values()) {
+    add(recordFile("notices", notice.id), noticeForm, before.notices.get(notice.id), notice);
+  }
+  for (const job of finished.jobs) {
+    const to = archiveFile(job.ended ?? job.queued, "jobs", `${job.id}.md`);
+    add(recordFile("jobs", job.id), jobForm, before.jobs.get(job.id), job, to);
+  }
+  for (const gate of finished.gates) {
+    const to = archiveFile(gate.ended ?? gate.created, "gates", `${gate.id}.md`);
+    add(recordFile("gates", gate.id), gateForm, before.gates.get(gate.id), gate, to);
+  }
+  return rewrites;
+}
+
+function projectForm({
+  title,
+  workflow,
+  phase,
+  status,
+  started_by,
+  goal,
+}: Omit<Project, "status"> & { status?: string }): Form {
+  return { keys: { title, workflow, phase, status, started_by }, body: goal };
+}
+
+const jobForm = ({ id: _, result, ...keys }: Job) => plain(keys, result);
+const gateForm = ({ id: _, summary, ...keys }: Gate) => plain(keys, summary);
+const noticeForm = ({ id: _, text, ...keys }: Notice) => plain(keys, text);
+
+/** Leaves out what is empty, which reads back as the same. */
+function plain(record: object, body: string): Form {
+  const isEmpty = (value: unknown) =>
+    value === undefined || value === 0 || (Array.isArray(value) && value.length === 0);
+  return { keys: Object.fromEntries(Object.entries(record).filter(([, value]) => !isEmpty(value))), body };
+}
+
+function differences(before: Form["keys"], after: Form["keys"]): Form["keys"] {
+  const differs = (key: string) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
+  return Object.fromEntries(
+    Object.keys({ ...before, ...after }).flatMap((key) => (differs(key) ? [[key, after[key]]] : [])),
+  );
+}

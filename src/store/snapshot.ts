@@ -1,0 +1,133 @@
+import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
+import type { Definitions } from "../core/definitions.ts";
+import type { Listing } from "../core/git-terms.ts";
+import { ARCHIVE_FOLDER, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
+import type { Problem } from "../core/problem.ts";
+import type { State } from "../core/records.ts";
+import { DEFINITION_PATHS, definitionFiles, gatherDefinitions } from "./gather-definitions.ts";
+import { gatherState, type KeyProblem, recordFiles } from "./gather-state.ts";
+import { parseCache } from "./parse-cache.ts";
+import type { Repository } from "./repository.ts";
+
+/** The definitions and the state, each as one commit holds them. */
+export interface Snapshot {
+  /** The state's branch and folder, and its commit, which a new branch lacks. */
+  branch: string;
+  root: string;
+  commit?: string;
+  definitionsCommit?: string;
+  definitions: Definitions;
+  state: State;
+  problems: Problem[];
+  /** State files on the default branch, when the state lives on another. */
+  incoming: Listing;
+  /** Whether a path from the repository's root is state. The state folder may hold source code too. */
+  isState(path: string): boolean;
+  /** Files by their path in the state folder. Those that do not exist are left out. */
+  readState(paths: string[]): Promise<Map<string, Buffer>>;
+  readDefinition(path: string): Promise<Buffer | undefined>;
+}
+
+export interface SnapshotOptions {
+  cacheFile?: string;
+  /** Where the definitions come from, if not the default branch. */
+  definitionsAt?: string;
+  /** What to read for a branch, if not its tip. */
+  commitOf?(branch: string): Promise<string | undefined>;
+}
+
+export type ReadSnapshot = (options: { fetch: boolean }) => Promise<Snapshot>;
+
+export function snapshotReader(repository: Repository, options: SnapshotOptions = {}): ReadSnapshot {
+  const { defaultBranch } = repository;
+  const commitOf = options.commitOf ?? repository.tip;
+  const parse = parseCache(repository, options.cacheFile);
+  // The settings say where the state is. Guessing lets both be read in one trip, and a wrong guess costs another.
+  let place = { branch: defaultBranch, root: DEFAULT_SETTINGS.state.path };
+
+  const read: ReadSnapshot = async ({ fetch }) => {
+    const { branch, root } = place;
+    if (fetch) await repository.fetch([...new Set([defaultBranch, branch])]);
+    const [main, commit] = await Promise.all([commitOf(defaultBranch), commitOf(branch)]);
+    const definitionsCommit = options.definitionsAt ?? main;
+    const { defined, files, incoming } = await listAll(definitionsCommit, commit, branch !== defaultBranch && main);
+
+    const [definitionsWanted, wanted] = [definitionFiles(defined), recordFiles(root, files)];
+    const lookup = await parse([...definitionsWanted, ...wanted]);
+    const { definitions, problems } = gatherDefinitions(definitionsWanted, lookup);
+    const actual = definitions.settings.state;
+    place = { branch: actual.branch ?? defaultBranch, root: actual.path };
+    if (place.branch !== branch || place.root !== root) return read({ fetch: fetch && place.branch !== branch });
+
+    const gathered = gatherState({ root, files, wanted, lookup, definitions });
+    const readState = async (paths: string[]) => {
+      const blobs = await repository.read(paths.flatMap((path) => files.get(path) ?? []));
+      return new Map(
+        paths.flatMap((path) => (files.has(path) ? [[path, blobs.get(files.get(path) ?? "") as Buffer]] : [])),
+      );
+    };
+    return {
+      branch,
+      root,
+      commit,
+      definitionsCommit,
+      definitions,
+      state: gathered.state,
+      problems: [...problems, ...gathered.problems, ...(await locate(gathered.keyProblems, root, readState))],
+      incoming,
+      isState: stateTest(root, [files, incoming]),
+      readState,
+      async readDefinition(path) {
+        const blob = definitionsCommit && (await repository.list(definitionsCommit, [path])).get(path);
+        return blob ? (await repository.read([blob])).get(blob) : undefined;
+      },
+    };
+  };
+
+  async function listAll(definitionsCommit?: string, commit?: string, main?: string | false) {
+    const { root } = place;
+    const list = (at: string | undefined | false, paths: string[]): Promise<Listing> =>
+      at ? repository.list(at, paths, [`${root}/${ARCHIVE_FOLDER}`]) : Promise.resolve(new Map());
+    const together = definitionsCommit === commit;
+    const [defined, apart, incoming] = await Promise.all([
+      list(definitionsCommit, together ? [...DEFINITION_PATHS, root] : DEFINITION_PATHS),
+      list(!together && commit, [root]),
+      list(main, [root]),
+    ]);
+    return { defined, files: within(root, together ? defined : apart), incoming: within(root, incoming) };
+  }
+
+  return read;
+}
+
+function within(root: string, listing: Listing): Listing {
+  const inside = new Map<string, string>();
+  for (const [path, blob] of listing) if (path.startsWith(`${root}/`)) inside.set(path.slice(root.length + 1), blob);
+  return inside;
+}
+
+function stateTest(root: string, listings: Listing[]): (path: string) => boolean {
+  let folders: Set<string> | undefined;
+  return (given) => {
+    const path = given.toLowerCase();
+    if (!path.startsWith(`${root.toLowerCase()}/`)) return false;
+    folders ??= new Set(
+      listings
+        .flatMap((listing) => [...listing.keys()].filter((file) => /^[^/]+\/project\.md$/.test(file)))
+        .map((file) => file.slice(0, file.indexOf("/")).toLowerCase()),
+    );
+    const inside = path.slice(root.length + 1);
+    const folder = inside.split("/")[0] ?? "";
+    return folder === ENGINE_FOLDER || folder === INBOX || folders.has(folder) || inside === projectFile(folder);
+  };
+}
+
+async function locate(problems: KeyProblem[], root: string, readState: Snapshot["readState"]): Promise<Problem[]> {
+  if (problems.length === 0) return [];
+  const { lineOfKey } = await import("../files/read-file.ts");
+  const contents = await readState(problems.map(({ file }) => file.slice(root.length + 1)));
+  return problems.map(({ file, key, message }) => {
+    const line = lineOfKey(file, contents.get(file.slice(root.length + 1)) ?? new Uint8Array(), key);
+    return { file, line, severity: "error", message };
+  });
+}
