@@ -1,5 +1,3 @@
-import { HARD_DEADLINE_GRACE_MS } from "../core/deadlines.ts";
-import { messageOf } from "../core/failure.ts";
 import { askModel, type Run } from "./loop/ask-model.ts";
 import { Budget } from "./loop/budget.ts";
 import type { Reply } from "./loop/call-model.ts";
@@ -7,28 +5,17 @@ import { History } from "./loop/history.ts";
 import { clip } from "./loop/text-size.ts";
 import { notRun, toolRunner } from "./loop/tool-runner.ts";
 import { untilAborted } from "./loop/until-aborted.ts";
+import { withinDeadline } from "./loop/within-deadline.ts";
 import type { Model } from "./models/model.ts";
 import type { Session, SessionEnding, SessionResult } from "./session.ts";
-
-/** A longer timer would fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a bot until a tool ends the session or a limit does. It never throws. */
 export async function runSession<End>(model: Model, session: Session<End>): Promise<SessionResult<End>> {
   const history = new History(model.contextWindow);
   const budget = new Budget(model, session.limits);
-  const hardDeadline = new AbortController();
-  const timer = setTimeout(
-    () => hardDeadline.abort(),
-    Math.min(budget.msLeft + HARD_DEADLINE_GRACE_MS, LONGEST_TIMER_MS),
+  const ending = await withinDeadline(session, budget, (signal) =>
+    takeTurns({ model, session, history, budget, signal }),
   );
-  const signal = AbortSignal.any([session.signal, hardDeadline.signal]);
-
-  const ending = await takeTurns({ model, session, history, budget, signal }).catch((error): SessionEnding<End> => {
-    if (session.signal.aborted) return { kind: "interrupted" };
-    return signal.aborted ? { kind: "capped", error: budget.outOfTime } : { kind: "failed", error: messageOf(error) };
-  });
-  clearTimeout(timer);
   return { ending, spend: budget.spend, turns: budget.turns, messages: history.messages };
 }
 
@@ -75,7 +62,10 @@ async function takeTurns<End>(run: Run<End>): Promise<SessionEnding<End>> {
   }
 }
 
-function faultOf({ finishReason, text }: Reply, howToEnd: string): { error: string; nudge?: string } {
+export function faultOf(
+  { finishReason, text }: Pick<Reply, "finishReason" | "text">,
+  howToEnd: string,
+): { error: string; nudge?: string } {
   if (finishReason === "content-filter") return { error: "The provider's content filter stopped the reply." };
   if (finishReason === "length") {
     return {

@@ -9,7 +9,7 @@ import type { History } from "./history.ts";
 /** The wait before each retry, when the provider names none. */
 const BACKOFF_MS = [2000, 8000];
 const LONGEST_WAIT_MS = MINUTE;
-const MAX_SHRINKS = 3;
+export const MAX_SHRINKS = 3;
 
 export interface Run<End> {
   model: Model;
@@ -23,7 +23,7 @@ export interface Run<End> {
 /** One turn's reply, or the reason that there will be none. */
 export async function askModel(run: Run<unknown>): Promise<Reply | SessionEnding<never>> {
   const { model, session, history, budget, signal } = run;
-  const backoff = [...BACKOFF_MS];
+  const waitToRetry = retrier(run);
   const refusals: string[] = [];
   for (;;) {
     const request = history.request();
@@ -50,16 +50,26 @@ export async function askModel(run: Run<unknown>): Promise<Reply | SessionEnding
         history.shrink(outcome.kind, sent);
         break;
       case "transient": {
-        const usual = backoff.shift();
-        const waitMs = outcome.waitMs ?? usual ?? 0;
-        if (waitMs > Math.min(LONGEST_WAIT_MS, budget.msLeft) && outcome.waitMs)
-          return { kind: "deferred", waitMs, error };
-        if (usual === undefined) return { kind: "failed", error };
-        session.onEvent({ kind: "retry", waitMs, error });
-        await sleep(waitMs, undefined, { signal });
+        const ending = await waitToRetry({ ...outcome, error });
+        if (ending) return ending;
       }
     }
   }
+}
+
+/** For one turn: waits out each passing error, or gives the ending that it leads to. */
+export function retrier({ session, budget, signal }: Pick<Run<unknown>, "session" | "budget" | "signal">) {
+  const backoff = [...BACKOFF_MS];
+  return async (fault: { error: string; waitMs?: number }): Promise<SessionEnding<never> | undefined> => {
+    const { error } = fault;
+    const usual = backoff.shift();
+    const waitMs = fault.waitMs ?? usual ?? 0;
+    if (waitMs > Math.min(LONGEST_WAIT_MS, budget.msLeft) && fault.waitMs) return { kind: "deferred", waitMs, error };
+    if (usual === undefined) return { kind: "failed", error };
+    session.onEvent({ kind: "retry", waitMs, error });
+    await sleep(waitMs, undefined, { signal });
+    return undefined;
+  };
 }
 
 function tooLong({ name }: Model): string {

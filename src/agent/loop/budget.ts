@@ -17,11 +17,11 @@ export class Budget {
   spend = NOTHING_SPENT;
   turns = 0;
   private last = NOTHING_SPENT;
-  private readonly model: Model;
+  private readonly model: Pick<Model, "price">;
   private readonly limits: JobLimits;
   private readonly softDeadline: number;
 
-  constructor(model: Model, limits: JobLimits) {
+  constructor(model: Pick<Model, "price">, limits: JobLimits) {
     this.model = model;
     this.limits = limits;
     this.softDeadline = Date.now() + limits.timeoutMs;

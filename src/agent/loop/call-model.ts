@@ -7,7 +7,7 @@ import {
   type ToolSet,
 } from "ai";
 import { NOTHING_SPENT, type Spend } from "../../core/spend.ts";
-import type { Model } from "../models/model.ts";
+import { type Model, spendOf } from "../models/model.ts";
 import { type ProviderError, readProviderError } from "./provider-error.ts";
 import { BYTES_PER_TOKEN } from "./text-size.ts";
 import { untilAborted } from "./until-aborted.ts";
@@ -112,8 +112,7 @@ function charge(model: Model, request: Request, { usage, outputBytes, metadata }
   const input = usage?.inputTokens || request.inputTokens;
   const output = usage?.outputTokens || Math.ceil(outputBytes / BYTES_PER_TOKEN);
   const { cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = usage?.inputTokenDetails ?? {};
-  const usd = reportedCost(metadata, usage) ?? model.price?.({ input, output, cacheRead, cacheWrite });
-  return { usd: usd ?? 0, tokens: input + output, unpriced: usd === undefined ? input + output : 0 };
+  return spendOf({ input, output, cacheRead, cacheWrite }, model.price, reportedCost(metadata, usage));
 }
 
 /** With the user's own upstream key, OpenRouter's `cost` is only its fee. */

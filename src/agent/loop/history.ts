@@ -7,7 +7,11 @@ import { BYTES_PER_TOKEN, estimateTokens } from "./text-size.ts";
 
 /** Enough for a file of some 3,000 lines. */
 const MAX_OUTPUT_TOKENS = 32_000;
-const MAX_RESULT_CHARACTERS = 50_000;
+export const MAX_RESULT_CHARACTERS = 50_000;
+
+export function outputRoom(contextWindow: number): number {
+  return Math.min(MAX_OUTPUT_TOKENS, Math.floor(contextWindow / 4));
+}
 
 /** All that was said in a session, and the part of it that fits the model's window. */
 export class History {
@@ -22,7 +26,7 @@ export class History {
   private maxOutput: number;
 
   constructor(contextWindow: number) {
-    this.maxOutput = Math.min(MAX_OUTPUT_TOKENS, Math.floor(contextWindow / 4));
+    this.maxOutput = outputRoom(contextWindow);
     this.maxInput = contextWindow - this.maxOutput;
   }
 

@@ -19,7 +19,11 @@ const OUTPUT_TOO_LONG = /max_?(completion_|output_?)?tokens/i;
 const PASSING_NETWORK_FAULT = /terminated|fetch failed|socket|ECONN|ETIMEDOUT|EPIPE|UND_ERR/i;
 
 /** Sorts what a call threw, or what a stream broke off with, by what can be done about it. */
-export function readProviderError(cause: unknown, model: Model, wasStreaming: boolean): ProviderError {
+export function readProviderError(
+  cause: unknown,
+  model: Pick<Model, "name" | "keyVariable">,
+  wasStreaming: boolean,
+): ProviderError {
   if (cause instanceof Failure) return { kind: "failed", error: cause.message };
   const { status, message, body, headers } = partsOf(cause);
   const said = `${message} ${body}`;

@@ -5,13 +5,16 @@ import type { SessionEnding } from "../session.ts";
 import type { ToolResult } from "../tool.ts";
 import type { Run } from "./ask-model.ts";
 import type { ToolCall } from "./call-model.ts";
+import type { History } from "./history.ts";
 import { clip } from "./text-size.ts";
 import { untilAborted } from "./until-aborted.ts";
 
 const MAX_IDENTICAL_FAILURES = 3;
 
+type ToolRun<End> = Pick<Run<End>, "session" | "signal"> & { history: Pick<History, "add" | "resultCharacters"> };
+
 /** Runs a reply's calls in order, and adds a result for every one to the history, whatever happens. */
-export function toolRunner<End>({ session, history, signal }: Run<End>) {
+export function toolRunner<End>({ session, history, signal }: ToolRun<End>) {
   const failures = new Map<string, number>();
   const succeeded = new Set<string>();
 
@@ -71,12 +74,14 @@ export function notRun(calls: ToolCall[], reason: string): Extract<ModelMessage,
   return { role: "tool", content: calls.map((call) => resultPart(call, "error-text", `Not run: ${reason}.`)) };
 }
 
-function resultPart({ id, name }: ToolCall, type: "text" | "error-text", value: string): ToolResultPart {
+export function resultPart({ id, name }: ToolCall, type: "text" | "error-text", value: string): ToolResultPart {
   return { type: "tool-result", toolCallId: id, toolName: name, output: { type, value } };
 }
 
-function subjectOf(input: unknown): string {
-  const { pattern, path, from, command, outcome, name, glob } = Object(input);
-  const subject = [pattern, path, from, command, outcome, name, glob].find((value) => typeof value === "string");
+export function subjectOf(input: unknown): string {
+  const { pattern, path, file_path, from, command, cmd, outcome, name, glob } = Object(input);
+  const subject = [pattern, path, file_path, from, command, cmd, outcome, name, glob].find(
+    (value) => typeof value === "string",
+  );
   return (subject ?? "").replace(/\s+/g, " ").slice(0, 120);
 }

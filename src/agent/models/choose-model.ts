@@ -28,15 +28,19 @@ const BUILT_IN = new Map([
 /** The variables that the built-in providers take their keys from. */
 export const KEY_VARIABLES: readonly string[] = [...BUILT_IN.values()].flatMap(({ variables }) => variables);
 
-/** `spec` is the bot's own model. Left out, the settings name one, or else the first key that is set does. */
-export function chooseModel(spec: string | undefined, settings: Settings, env: Environment): ModelChoice {
+/** `spec` is the bot's own model. Left out, the settings name one, or else the first key of `among` that is set does. */
+export function chooseModel(
+  spec: string | undefined,
+  settings: Settings,
+  env: Environment,
+  among = [...BUILT_IN.keys()],
+): ModelChoice {
   const keyVariableOf = (provider: string) => variablesOf(provider, settings).find((name) => env[name]?.trim());
   const named = spec ?? settings.model;
   if (named === undefined) {
-    for (const [provider, { model }] of BUILT_IN) {
-      if (keyVariableOf(provider)) return chooseModel(`${provider}:${model}`, settings, env);
-    }
-    const variables = [...BUILT_IN.keys()].map((provider) => variablesOf(provider, settings)[0]);
+    const provider = among.find(keyVariableOf);
+    if (provider) return chooseModel(`${provider}:${BUILT_IN.get(provider)?.model}`, settings, env);
+    const variables = among.map((provider) => variablesOf(provider, settings)[0]);
     return unavailable(`No model key is set. Set one of ${variables.join(", ")}, or name a "model" in forgeline.yml.`);
   }
 

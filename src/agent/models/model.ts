@@ -1,4 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { Spend } from "../../core/spend.ts";
 
 /** A language model, with the facts that keep a session within its limits. */
 export interface Model {
@@ -22,7 +23,14 @@ export interface Tokens {
   cacheWrite?: number;
 }
 
-const DEFAULT_CONTEXT_WINDOW = 128_000;
+/** `reported` is the cost that the provider itself names. */
+export function spendOf(tokens: Tokens, price: Price | undefined, reported?: number): Spend {
+  const usd = reported ?? price?.(tokens);
+  const count = tokens.input + tokens.output;
+  return { usd: usd ?? 0, tokens: count, unpriced: usd === undefined ? count : 0 };
+}
+
+export const DEFAULT_CONTEXT_WINDOW = 128_000;
 
 /** Makes a `Model` of any AI SDK language model. */
 export function wrapModel(language: LanguageModelV3, facts: Partial<Omit<Model, "language">> = {}): Model {
