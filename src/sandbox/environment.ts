@@ -54,6 +54,12 @@ export function commandEnvironment(
     TERM: "dumb",
     GIT_TERMINAL_PROMPT: "0",
     GIT_CONFIG_NOSYSTEM: "1",
+    // Hooks cannot be installed, since .git is read-only.
+    HUSKY: "0",
+    // Poetry otherwise names an environment after the worktree's path, which differs from job to job.
+    POETRY_VIRTUALENVS_IN_PROJECT: "true",
+    // Corepack otherwise edits package.json.
+    COREPACK_ENABLE_AUTO_PIN: "0",
     // npm's logs repeat its arguments, and would otherwise last in the cache.
     npm_config_logs_dir: join(home, ".npm", "_logs"),
     npm_config_update_notifier: "false",

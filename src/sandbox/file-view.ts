@@ -30,11 +30,14 @@ export function planFiles(options: SandboxOptions, writable: string[]): { view: 
   const home = userHome(env);
   const hidden = realPaths([...(options.hide ?? []), ...runnerFolders(env)]);
   const toolchains = findToolchains(env, home, [...hidden, ...writable]);
+  const bin = realPaths([options.binDir]);
+  toolchains.path.unshift(...bin);
+  const readable = [...(options.readable ?? []), ...bin];
   const shown = [
     ...systemFiles(),
     ...toolchains.readable,
     ...CA_VARIABLES.flatMap((name) => env[name] || []),
-    ...(options.readable ?? []),
+    ...readable,
     process.execPath,
   ].map((path) => resolve(path));
 
@@ -45,7 +48,7 @@ export function planFiles(options: SandboxOptions, writable: string[]): { view: 
   const access = new Map<string, FileRule["access"]>([
     ...realPaths(shown).map((path) => [path, "read"] as const),
     ...[...concealed, ...hidden].map((path) => [path, "hidden"] as const),
-    ...realPaths(options.readable ?? []).map((path) => [path, "read"] as const),
+    ...realPaths(readable).map((path) => [path, "read"] as const),
     ...writable.map((path) => [path, "write"] as const),
     ...(hasGit ? [[git, "read"] as const] : []),
     ...(hasGit && realPath(join(git, "config")) ? [[join(git, "config"), "hidden"] as const] : []),

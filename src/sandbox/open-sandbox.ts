@@ -34,8 +34,8 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   mkdirSync(cacheDir, { recursive: true });
   const cache = realpathSync(cacheDir);
   const { view, toolchains } = planFiles({ ...options, dir }, [dir, cache]);
-  const furnish = (folder: string) => makeOwnFolders(folder, cache, userHome(options.env));
-  const lasting = furnish(root);
+  const furnish = (folder: string, home?: string) => makeOwnFolders(folder, cache, userHome(options.env), home);
+  const lasting = furnish(root, options.homeDir);
 
   async function runIn(folders: OwnFolders, command: SandboxCommand): Promise<CommandResult> {
     const argv = typeof command.run === "string" ? ["/bin/bash", "--norc", "-c", command.run] : command.run;

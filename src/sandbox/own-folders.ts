@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 export interface OwnFolders {
-  /** Holds `home` and `tmp`. Commands cannot write here. */
+  /** Holds `tmp`, and `home` unless that is kept elsewhere. Commands cannot write here. */
   root: string;
   home: string;
   tmp: string;
@@ -22,10 +22,14 @@ const LINKED_CACHES = {
 };
 
 /** Furnishes an empty `root`. Of the cache, which may hold a command's links, it only touches the top. */
-export function makeOwnFolders(root: string, cache: string, userHome: string): OwnFolders {
-  const home = join(root, "home");
+export function makeOwnFolders(root: string, cache: string, userHome: string, home = join(root, "home")): OwnFolders {
   const tmp = join(root, "tmp");
   mkdirSync(tmp);
+  if (!existsSync(home)) makeHome(home, cache, userHome);
+  return { root, home, tmp, cache };
+}
+
+function makeHome(home: string, cache: string, userHome: string): void {
   const inHome = (path: string) => {
     mkdirSync(dirname(join(home, path)), { recursive: true });
     return join(home, path);
@@ -39,7 +43,6 @@ export function makeOwnFolders(root: string, cache: string, userHome: string): O
   writeFileSync(inHome(".config/pnpm/rc"), `store-dir=${join(cache, "pnpm")}\n`);
   const versions = join(userHome, ".tool-versions");
   if (existsSync(versions)) copyFileSync(versions, inHome(".tool-versions"));
-  return { root, home, tmp, cache };
 }
 
 /** Neither `rm` nor `chmod -R` follows a link. */

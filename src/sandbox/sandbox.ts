@@ -6,6 +6,10 @@ export interface SandboxOptions {
   dir: string;
   /** Holds package managers' caches, and is writable. Without it they last as long as the sandbox. */
   cacheDir?: string;
+  /** A HOME that outlasts the sandbox, as a real path. It is made if it is not there. */
+  homeDir?: string;
+  /** A folder of programs, which comes first on PATH. */
+  binDir?: string;
   /** The real environment. Commands get only an allow-listed part of it. */
   env: NodeJS.ProcessEnv;
   /** Folders that stay out of sight even inside a system or toolchain folder. `dir` and `readable` may lie in them. */

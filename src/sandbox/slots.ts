@@ -28,9 +28,16 @@ const MAX_DIR_BYTES = 84;
 
 /** Runs `action` in one of the slots that this user's processes share, first come, first served. Do not nest it. */
 export async function withSlot<T>(request: SlotRequest, action: () => Promise<T>): Promise<T> {
+  return inQueue(slotsFolder(request.dir), slotCapacity(), request, action);
+}
+
+/** Runs `action` while no other does under this short name. It may take a slot, but a slot's holder takes no turn. */
+export async function withTurn<T>(name: string, request: SlotRequest, action: () => Promise<T>): Promise<T> {
+  return inQueue(slotsFolder(`${slotsFolder(request.dir)}/${name}`), 1, request, action);
+}
+
+async function inQueue<T>(dir: string, capacity: number, request: SlotRequest, action: () => Promise<T>): Promise<T> {
   request.signal?.throwIfAborted();
-  const capacity = slotCapacity();
-  const dir = slotsFolder(request.dir);
   const ticket = await takeTicket(dir, request.label);
   try {
     for (let onWait = request.onWait; ; onWait = undefined) {

@@ -3,14 +3,19 @@ import type { Settings } from "../core/definitions.ts";
 
 const BUILT_IN = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"];
 
-/** The secrets that the workflows pass to the Action. */
-export function passedKeys({ providers }: Settings): string[] {
+/** The secrets that the workflows pass to the Action. GitHub keeps names that start with GITHUB_ for itself. */
+export function passedKeys(settings: Settings): string[] {
+  const forSetup = settings.setup?.secrets.filter((name) => !/^GITHUB_(?!TOKEN$)/i.test(name)) ?? [];
+  return [...new Set([...modelKeys(settings), ...forSetup])];
+}
+
+function modelKeys({ providers }: Settings): string[] {
   return [...new Set([...BUILT_IN, ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? [])])];
 }
 
 /** The secrets of which any one lets the default model run. Empty when it needs none. */
 export function neededKeys(settings: Settings): string[] {
-  return passedKeys(settings).filter((name) => {
+  return modelKeys(settings).filter((name) => {
     const choice = chooseModel(undefined, settings, { [name]: "set" });
     return choice.kind === "chosen" && choice.keyVariable === name;
   });

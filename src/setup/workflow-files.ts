@@ -7,7 +7,7 @@ export interface WorkflowOptions {
   source: ActionSource;
   defaultBranch: string;
   statePath: string;
-  /** The secrets that hold model keys. */
+  /** The secrets that hold model keys, and those that `setup` names. */
   keys: string[];
 }
 

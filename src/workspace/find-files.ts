@@ -14,13 +14,9 @@ export const pathList = (paths: string[]) => Buffer.from(paths.map((path) => `${
  * The files and links in `dir` that are tracked, or new and not ignored. Git's own search enters a nested repository,
  * and runs what its configuration says. Here such a folder is a plain one, whose `.git` is passed over.
  */
-export async function findFiles(git: Git, dir: string, tracked: TreeEntry[]): Promise<string[]> {
+export async function findFiles(git: Git, dir: string, tracked: TreeEntry[], skip: Set<string>): Promise<string[]> {
   const submodules = new Set(tracked.filter(({ mode }) => mode === "160000").map(({ path }) => path));
-  const known = new Set<string>();
-  for (const { path } of tracked) {
-    known.add(path);
-    for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) known.add(path.slice(0, end + 1));
-  }
+  const known = withFolders(tracked.map(({ path }) => path));
 
   const files: string[] = [];
   // One depth at a time, so that an ignored folder is never entered.
@@ -31,13 +27,28 @@ export async function findFiles(git: Git, dir: string, tracked: TreeEntry[]): Pr
       children.filter((path) => !known.has(path)),
     );
     const kept = children.filter((path) => !ignored.has(bare(path)) && !submodules.has(bare(path)));
-    folders = kept.filter((path) => path.endsWith("/"));
+    folders = kept.filter((path) => path.endsWith("/") && !skip.has(path));
     for (const path of kept) if (!path.endsWith("/")) files.push(path);
   }
   return files.sort();
 }
 
-const bare = (path: string) => path.replace(/\/$/, "");
+/** The topmost files and folders in `dir` that are none of these files, and hold none of them. */
+export async function findOthers(dir: string, files: string[]): Promise<string[]> {
+  const known = withFolders(files);
+  async function search(folder: string): Promise<string[]> {
+    const children = await childrenOf(dir, folder);
+    const within = await Promise.all(children.filter((path) => known.has(path) && path.endsWith("/")).map(search));
+    return [...children.filter((path) => !known.has(path)), ...within.flat()];
+  }
+  return search("");
+}
+
+export const foldersOf = (path: string) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+
+export const withFolders = (files: string[]) => new Set([...files, ...files.flatMap(foldersOf)]);
+
+export const bare = (path: string) => path.replace(/\/$/, "");
 
 /** A folder's path ends with a slash. */
 async function childrenOf(dir: string, folder: string): Promise<string[]> {

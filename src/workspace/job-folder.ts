@@ -7,11 +7,14 @@ import { pathScope } from "../store/git/path-scope.ts";
 import { treeEntries } from "../store/git/read-objects.ts";
 import { configured, fields, type Git, gitIn, gitText, runGit } from "../store/git/run-git.ts";
 import { turnsInProcess } from "../store/git/take-turns.ts";
-import { BYTES, findFiles, onDisk, pathList } from "./find-files.ts";
+import { BYTES, bare, findFiles, findOthers, onDisk, pathList } from "./find-files.ts";
+import { asideList } from "./set-aside.ts";
+import type { Worktree } from "./workspaces.ts";
 
 /** A tree's files in a temporary folder, in which anything may be left. */
-export interface JobFolder {
+export interface JobFolder extends Pick<Worktree, "setAside" | "leftovers"> {
   dir: string;
+  git: Git;
   files(): Promise<string[]>;
   /** Stores the files as they are now, and gives their tree. */
   snapshot(): Promise<string>;
@@ -22,6 +25,9 @@ export interface JobFolder {
 /** Outranks every `.gitattributes`: files go in and out byte for byte. */
 const NO_CONVERSIONS = "* -text -eol -filter -ident -working-tree-encoding\n";
 
+/** Ignored even with no `.gitignore`, unless the tree already tracks a folder of the name. */
+const NEVER_SOURCE = ["node_modules", "__pycache__"];
+
 export async function openJobFolder(repository: GitRepository, tree: string): Promise<JobFolder> {
   const [tracked] = await Promise.all([
     treeEntries(repository.git, tree, { encoding: BYTES }),
@@ -30,25 +36,54 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
   const home = await realpath(await mkdtemp(join(tmpdir(), "forgeline-job-")));
   const dir = join(home, "work");
   const git = await isolatedGit(repository, join(home, "git"), dir);
+  const unused = NEVER_SOURCE.filter((name) => !tracked.some(({ path }) => `/${path}`.includes(`/${name}/`)));
+  await writeFile(join(home, "git", "info", "exclude"), unused.map((name) => `${name}/\n`).join(""));
   await runGit(git, ["read-tree", "--reset", "-u", tree]).catch(async (error) => {
     await remove(home);
     throw error;
   });
   const inTurn = turnsInProcess();
 
+  const aside = asideList(dir);
+  const find = () => findFiles(git, dir, tracked, aside.folders);
+  const files = async () => aside.asBefore(await find());
+
   async function stage(): Promise<string[]> {
-    const [found, index] = await Promise.all([
-      findFiles(git, dir, tracked),
-      runGit(git, ["ls-files", "-z", "--stage"]),
-    ]);
+    const [found, index] = await Promise.all([files(), runGit(git, ["ls-files", "-z", "--stage"])]);
     const present = new Set(found);
     const gone = fields(index, BYTES)
       .filter((line) => !line.startsWith("160000"))
       .map((line) => line.slice(line.indexOf("\t") + 1))
       .filter((path) => !present.has(path));
     if (gone.length > 0) await runGit(git, ["update-index", "--force-remove", "-z", "--stdin"], pathList(gone));
-    await runGit(git, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], pathList(found));
+    const own = found.filter((path) => !aside.has(path));
+    await runGit(git, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], pathList(own));
     return found;
+  }
+
+  async function setAside<T>(action: () => Promise<T>, keep = (_path: string) => false): Promise<T> {
+    const staged = await inTurn(stage);
+    const others = await findOthers(dir, staged);
+    try {
+      return await action();
+    } finally {
+      await inTurn(async () => {
+        const edits = await runGit(git, ["diff-files", "--ignore-submodules", "--name-only", "-z"]);
+        aside.record({
+          staged,
+          others,
+          found: await find(),
+          edited: fields(edits, BYTES).filter((path) => !keep(path)),
+        });
+      });
+    }
+  }
+
+  async function leftovers(): Promise<string[]> {
+    const staged = await files();
+    const submodules = tracked.filter(({ mode }) => mode === "160000").map(({ path }) => `${path}/`);
+    const others = await findOthers(dir, [...staged, ...submodules]);
+    return fields(pathList([...new Set([...others.map(bare), ...staged.filter(aside.has)])]));
   }
 
   async function restore(paths: string[]): Promise<void> {
@@ -67,7 +102,10 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
 
   return {
     dir,
-    files: async () => fields(pathList(await findFiles(git, dir, tracked))),
+    git,
+    setAside,
+    leftovers,
+    files: async () => fields(pathList(await files())),
     snapshot: () => inTurn(() => stage().then(() => gitText(git, ["write-tree"]))),
     restore: (paths) => inTurn(() => restore(paths)),
     close: () => inTurn(() => remove(home)),

@@ -1,8 +1,10 @@
 import type { GitRepository } from "../store/git/git-repository.ts";
 import { literally } from "../store/git/pathspecs.ts";
-import { changedFiles } from "../store/git/read-objects.ts";
+import { changedFiles, heldBlobs, treeEntries } from "../store/git/read-objects.ts";
 import { type Git, gitText, tryGit } from "../store/git/run-git.ts";
 import { commitTree } from "../store/git/write-commit.ts";
+import { fingerprintOf } from "./fingerprint.ts";
+import { writeGitFolder } from "./git-folder.ts";
 import { openJobFolder } from "./job-folder.ts";
 import { mergeBase, mergeTrees, sourceChanges } from "./merges.ts";
 import { readableDiff } from "./patches.ts";
@@ -22,18 +24,38 @@ interface Start {
 }
 
 export async function openWorktree(repository: GitRepository, options: Options): Promise<Worktree> {
+  return openAt(repository, options, await findStart(repository, options));
+}
+
+async function openAt(repository: GitRepository, options: Options, start: Start): Promise<Worktree> {
   const { git } = repository;
-  const { branch, head } = options;
-  const start = await findStart(repository, options);
+  const { branch, head, isState } = options;
   const folder = await openJobFolder(repository, start.tree);
   const since = { job: start.tree, branch: start.base };
 
+  async function sources(when: "opened" | "now") {
+    const entries = await treeEntries(git, when === "now" ? await folder.snapshot() : start.tree, {});
+    return new Map(entries.filter(({ path }) => !isState(path)).map(({ path, ...entry }) => [path, entry]));
+  }
+
   return {
+    branch,
     dir: folder.dir,
     conflicts: start.conflicts,
     files: folder.files,
     restore: folder.restore,
     close: folder.close,
+    setAside: folder.setAside,
+    leftovers: folder.leftovers,
+    sources,
+    fingerprint: async () => fingerprintOf(await sources("now")),
+    texts: async (ids) => new Map([...(await heldBlobs(git, ids))].map(([id, blob]) => [id, blob.toString()])),
+    reopen: () => openAt(repository, options, start),
+    async addGitFolder() {
+      const [parent, ...merging] = start.parents;
+      const commit = parent && merging.length === 0 ? parent : await commitTree(git, { ...start, message: "Merge" });
+      await writeGitFolder(folder.git, { commit, branch: branch ?? repository.defaultBranch });
+    },
     changes: async (scope) => changedFiles(git, since[scope], await folder.snapshot()),
     diff: async (scope, paths) => readableDiff(git, since[scope], await folder.snapshot(), paths),
     async save(message) {

@@ -32,7 +32,12 @@ export type Offer =
   /** There is no `update` when the head is fit for review as it is. */
   | { kind: "ready"; head: string; update?: RefUpdate; files: ChangedFile[] };
 
+/** A mode and a blob's id, by path. */
+export type Sources = ReadonlyMap<string, { mode: string; id: string }>;
+
 export interface Worktree {
+  /** The work branch that it was opened for, if any. */
+  readonly branch?: string;
   /** A real path, with no link in it. */
   readonly dir: string;
   /** The files in which taking the default branch in left conflict markers. */
@@ -46,5 +51,22 @@ export interface Worktree {
   restore(paths: string[]): Promise<void>;
   /** Commits the job's changes with `[skip ci]`. There is no update when the job changed nothing. */
   save(message: string): Promise<RefUpdate | undefined>;
+  /** The same for any two worktrees whose files are the same, state and ignored files aside. */
+  fingerprint(): Promise<string>;
+  /** The files that are not state, as they were at the opening or as they would be committed now. */
+  sources(when: "opened" | "now"): Promise<Sources>;
+  /** The texts of blobs that `sources` gave, by id. */
+  texts(ids: string[]): Promise<Map<string, string>>;
+  /**
+   * Keeps what `action` writes out of the job's changes, apart from its edits to the files that `keep` accepts.
+   * A file stays out until something else writes it, and a new folder for good.
+   */
+  setAside<T>(action: () => Promise<T>, keep?: (path: string) => boolean): Promise<T>;
+  /** The topmost files and folders that are ignored or set aside. */
+  leftovers(): Promise<string[]>;
+  /** Adds a `.git` that holds the opening commit and nothing else, for commands to read. Call it before any has run. */
+  addGitFolder(): Promise<void>;
+  /** A second worktree, as this one was when it was opened. */
+  reopen(): Promise<Worktree>;
   close(): Promise<void>;
 }
