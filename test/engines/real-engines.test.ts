@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { needsSandbox } from "../sandbox/needs-sandbox.ts";
 import { markedSleep } from "../sandbox/world.ts";
-import { git, newRepository } from "../support/scratch.ts";
+import { git, newRepository, scratch, writeFiles } from "../support/scratch.ts";
 import { DONE, needEngine, playEngine, READING, REAL_KEY, SECRET } from "./world.ts";
 
 const call = (name, input, namespace = undefined) => ({ calls: [{ name, input, namespace }] });
@@ -118,6 +118,7 @@ describe.for([...MAIN, ...OTHERS])("$engine on $spec", (rig) => {
       expect(job.sent.includes(text), text).toBe(true);
     }
     expect(job.sent.match(new RegExp(`.{0,200}(PLANTED|${SECRET})`, "g"))).toBeNull();
+    expect(JSON.stringify(job.requests[0].body).includes("Looks at a thing."), "our tools are shown").toBe(true);
     expect(job.requests[0].tools.join()).not.toMatch(/web|fetch|agent|task/i);
     expect(JSON.stringify(job.messages)).toContain("The password is [redacted]");
     expect(job.events).toContainEqual({ kind: "tool", name: "look", subject: "drawer" });
@@ -156,8 +157,17 @@ describe.for(MAIN)("$engine", (rig) => {
     expect(job.requests).toHaveLength(1);
   });
 
+  it("does not take a finish from a reply that was cut off", async () => {
+    const cutOff = { ...rig.mcp("finish", DONE), finishReason: "length" };
+    const job = await playEngine(rig, [cutOff, { text: "All done." }]);
+    expect(job.ending.kind).toBe("failed");
+  });
+
   it("gives a plain reply as the result where one is accepted", async () => {
-    const job = await playEngine(rig, [{ text: "Forty-two." }], { acceptReply: (text) => text });
+    // As in a job's worktree, git's own folder is out of sight.
+    const dir = scratch();
+    writeFiles(dir, { ".git": `gitdir: ${scratch()}\n` });
+    const job = await playEngine(rig, [{ text: "Forty-two." }], { dir, acceptReply: (text) => text });
     expect(job).toMatchObject({ ending: { kind: "ended", value: "Forty-two." }, turns: 1 });
   });
 });

@@ -46,6 +46,8 @@ export const codex: CodingEngine = {
           url: mcp.url,
           http_headers: mcp.headers,
           required: true,
+          // The model would otherwise have to search for finish before it could see how to call it.
+          omit_tools_from: ["deferred"],
           default_tools_approval_mode: "approve",
           tool_timeout_sec: Math.ceil(timeoutMs / 1000),
         },

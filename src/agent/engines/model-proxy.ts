@@ -41,6 +41,11 @@ export class ModelProxy {
     this.maxOutput = outputRoom(model.contextWindow);
   }
 
+  get wasCutOff(): boolean {
+    const reason = this.last?.kind === "reply" && this.last.heard.finishReason;
+    return reason === "length" || reason === "content-filter";
+  }
+
   /** Resolves once the requests so far are answered and charged. */
   settled(): Promise<void> {
     return this.inTurn(async () => {});

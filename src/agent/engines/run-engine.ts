@@ -88,7 +88,7 @@ async function drive<End>(options: EngineOptions, facts: Facts, run: EngineRun<E
     },
     upstream,
   );
-  const tools = toolServer(run, () => proxy.settled());
+  const tools = toolServer(run, proxy);
   const fail = (error: unknown) => run.end({ kind: "failed", error: messageOf(error) });
   const server = await startJobServer(
     { "/mcp": tools.handle, [`/v1${upstream.protocol.route}`]: (request, response) => proxy.handle(request, response) },

@@ -3,16 +3,17 @@ import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { ToolResultPart } from "ai";
 import { turnsInProcess } from "../../store/git/take-turns.ts";
 import { MAX_RESULT_CHARACTERS } from "../loop/history.ts";
-import { toolRunner } from "../loop/tool-runner.ts";
+import { notRun, toolRunner } from "../loop/tool-runner.ts";
 import { MCP_NAME } from "./coding-engine.ts";
 import type { EngineRun } from "./engine-run.ts";
+import type { ModelProxy } from "./model-proxy.ts";
 import { textOf } from "./transcript.ts";
 
 /**
  * Serves the session's tools over MCP, one call at a time. An engine starts a call while the reply that asks for it
- * still streams, so each waits for `replied`.
+ * still streams, so each waits for the rest of it.
  */
-export function toolServer<End>({ session, signal, end }: EngineRun<End>, replied: () => Promise<void>) {
+export function toolServer<End>({ session, signal, end }: EngineRun<End>, proxy: ModelProxy) {
   const inTurn = turnsInProcess();
   let results: ToolResultPart[] = [];
   const runCalls = toolRunner({
@@ -27,9 +28,13 @@ export function toolServer<End>({ session, signal, end }: EngineRun<End>, replie
   });
 
   async function call(name: string, input: unknown) {
-    await replied();
-    const ending = await runCalls([{ id: name, name, input, invalid: false }]);
-    if (ending) end(ending);
+    await proxy.settled();
+    const calls = [{ id: name, name, input, invalid: false }];
+    if (proxy.wasCutOff) results = notRun(calls, "the reply was cut off").content as ToolResultPart[];
+    else {
+      const ending = await runCalls(calls);
+      if (ending) end(ending);
+    }
     const isError = results[0]?.output.type === "error-text";
     return { content: [{ type: "text" as const, text: textOf(results) }], isError };
   }
