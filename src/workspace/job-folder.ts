@@ -68,11 +68,12 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
       return await action();
     } finally {
       await inTurn(async () => {
+        const found = await find();
         const edits = await runGit(git, ["diff-files", "--ignore-submodules", "--name-only", "-z"]);
         aside.record({
           staged,
           others,
-          found: await find(),
+          found,
           edited: fields(edits, BYTES).filter((path) => !keep(path)),
         });
       });
@@ -90,6 +91,7 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
     const inScope = pathScope(paths.map((path) => Buffer.from(path).toString(BYTES)));
     const originals = tracked.filter(({ path }) => inScope(path));
     const kept = new Set(originals.map(({ path }) => path));
+    aside.forget(inScope);
     // These were found without crossing a link, and git replaces a link that lies on the way to a file it writes.
     for (const path of await stage()) if (inScope(path) && !kept.has(path)) await rm(onDisk(dir, path));
     await runGit(

@@ -27,6 +27,9 @@ export function asideList(dir: string) {
   return {
     folders,
     has: (path: string) => files.has(path),
+    forget(inScope: (path: string) => boolean): void {
+      for (const path of files.keys()) if (inScope(path)) files.delete(path);
+    },
 
     /** The list of files as it would be had nothing been left. One that was written since is the job's own again. */
     asBefore(found: string[]): string[] {

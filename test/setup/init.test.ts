@@ -49,6 +49,12 @@ test("every example in the settings is valid once uncommented", async () => {
   expect(readSettings("forgeline.yml", Buffer.from(text)).problems).toEqual([]);
 });
 
+test("the secrets that setup names are passed to the Action, but not in runs of pull requests", async () => {
+  const { read } = await initialised({}, { "forgeline.yml": "setup: { run: npm ci, secrets: [NPM_TOKEN] }\n" });
+  expect(parse(read(MAIN)).jobs.tick.steps.at(-1).env.NPM_TOKEN).toContain("secrets.NPM_TOKEN");
+  expect(read(".github/workflows/forgeline-pull-requests.yml")).not.toContain("NPM_TOKEN");
+});
+
 test("a second run keeps edits and the Action's address, and restores only what is missing", async () => {
   const { root, read } = await initialised({ action: ADDRESS });
   const edited = `${read(MAIN)}# Mine\n`;

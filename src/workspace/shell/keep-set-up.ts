@@ -65,7 +65,7 @@ export function keepSetUp(options: ShellOptions, station: Station) {
         return { kind: "ready" };
       }
       last ??= await first(setup, signal).catch((failure): Last => {
-        if (hasSecrets && failure instanceof Failure) return { kind: "beyond-mending", failure };
+        if (hasSecrets && !signal.aborted && failure instanceof Failure) return { kind: "beyond-mending", failure };
         throw failure;
       });
       if (last.kind === "beyond-mending") throw last.failure;

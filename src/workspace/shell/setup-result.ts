@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as fs from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import { removeFolder } from "../../sandbox/own-folders.ts";
 import { realPath } from "../../sandbox/paths.ts";
@@ -14,7 +14,7 @@ import { searchFolder } from "./search-folder.ts";
 
 /** What a `setup` made is a folder of `work`, `cache` and `home`, and this. */
 export interface SetupResult {
-  /** The worktree and the station that it ran in. */
+  /** The names of the temporary folders that it ran in. */
   places: string[];
   /** The files and links that name one of those, as a Python environment or pnpm's shims do. */
   naming: string[];
@@ -29,6 +29,9 @@ export interface SetupResult {
 const NOTE = "result.json";
 
 export const readResult = (folder: string): SetupResult => JSON.parse(readFileSync(join(folder, NOTE), "utf8"));
+
+/** Names rather than paths, since Yarn points from the worktree to its cache by a relative path. */
+const placesOf = (worktree: Worktree, station: string) => [basename(dirname(worktree.dir)), basename(station)];
 
 const hasNoLinkAbove = (path: string) => realPath(dirname(path)) === dirname(path);
 
@@ -55,7 +58,7 @@ export async function packResult(
         "where a bot could read it, so nothing that it made is used. Have it write logins under $HOME, which is deleted.",
     );
   }
-  const places = [worktree.dir, station];
+  const places = placesOf(worktree, station);
   const sources = [...(await worktree.sources("opened"))].map(([path, { id }]): [string, string] => [path, id]);
   const result: SetupResult = { ...keys, places, products, sources, naming: await searchFolder(station, places) };
   await fs.writeFile(join(station, NOTE), JSON.stringify(result));
@@ -65,7 +68,8 @@ export async function packResult(
 export async function unpackResult(stored: string, worktree: Worktree, station: string): Promise<SetupResult> {
   await copyFolder(stored, station);
   const result = readResult(station);
-  for (const path of result.naming) await relocate(onDisk(station, path), result.places, [worktree.dir, station]);
+  const places = placesOf(worktree, station);
+  for (const path of result.naming) await relocate(onDisk(station, path), result.places, places);
 
   const [then, now] = [new Map(result.sources), await worktree.sources("now")];
   const differing = [...now].flatMap(([path, { id }]) => (then.get(path) === id ? [] : path));
@@ -83,12 +87,11 @@ export async function unpackResult(stored: string, worktree: Worktree, station: 
   return result;
 }
 
-/** The old and new paths are temporary folders with names of one length, so even a binary file stays whole. */
+/** The old and new names are of one length, so even a binary file stays whole. */
 async function relocate(file: Buffer, from: string[], to: string[]): Promise<void> {
-  const raw = (path = "") => Buffer.from(path).toString(BYTES);
   const moved = (text: string) =>
     Buffer.from(
-      from.reduce((rest, path, index) => rest.split(raw(path)).join(raw(to[index])), text),
+      from.reduce((rest, name, index) => rest.split(name).join(to[index]), text),
       BYTES,
     );
   const found = await fs.lstat(file);
