@@ -1,6 +1,6 @@
 import type { Fact, JobEnded } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
-import type { Effect, Plan } from "../core/plan.ts";
+import type { Plan } from "../core/plan.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { keptResults } from "./kept-results.ts";
 import { redactAll } from "./redact-all.ts";
@@ -44,11 +44,9 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
 
   if (request.observe) {
     const seen = await world.observe(outcome.snapshot);
-    // A runner that died between finishing and pushing has left its result here, and that is worth more than its death.
-    facts = [
-      ...facts,
-      ...seen.facts.filter((fact) => !(fact.kind === "holder-gone" && ended.some(({ job }) => job === fact.job))),
-    ];
+    // A runner that died between finishing and pushing has left its result here, which is worth more than its death.
+    const isMoot = (fact: Fact) => fact.kind === "holder-gone" && ended.some(({ job }) => job === fact.job);
+    facts = [...facts, ...seen.facts].filter((fact) => !isMoot(fact));
     outcome.failures.push(...seen.failures);
   }
 
@@ -96,7 +94,7 @@ function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<
     const facts: Fact[] = [];
     // A branch is deleted last, since GitHub closes its pull request without a word.
     for (const effect of effects.toSorted((a, b) => +(a.kind === "delete-branch") - +(b.kind === "delete-branch"))) {
-      const key = JSON.stringify({ ...effect, retry: undefined } as Effect);
+      const key = JSON.stringify({ ...effect, retry: undefined });
       const tried = tries.get(key) ?? 0;
       if (tried >= (effect.kind === "offer" ? OFFER_TRIES : 1)) continue;
       tries.set(key, tried + 1);

@@ -38,7 +38,8 @@ export async function dryRun(request: DryRunRequest): Promise<DryRun> {
   if (through) checkAssumptions(through, snapshot.definitions);
 
   const runtime: Runtime = {
-    ...request,
+    filter: request.filter,
+    now: request.now,
     repository,
     read,
     runner: through ? { ...request.runner, takes: "all", until: undefined } : request.runner,

@@ -1,4 +1,3 @@
-import { chooseModel } from "../../agent/models/choose-model.ts";
 import { loadModel } from "../../agent/models/load-model.ts";
 import { runSession } from "../../agent/run-session.ts";
 import type { SessionEnding, SessionEvent } from "../../agent/session.ts";
@@ -15,6 +14,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import type { Surroundings } from "../runtime.ts";
 import { type Assignment, briefJob } from "./brief-job.ts";
 import { findBreaches, findConflictMarkers } from "./check-changes.ts";
+import { modelFor } from "./model-for.ts";
 import { openWork } from "./open-work.ts";
 import { watchClaim } from "./watch-claim.ts";
 import type { Account } from "./work-job.ts";
@@ -28,7 +28,7 @@ interface BotJob {
 export async function runBot(around: Surroundings, { assignment, snapshot, account }: BotJob): Promise<JobEnding> {
   const { job, project, node, bot } = assignment;
   const { settings } = snapshot.definitions;
-  const choice = chooseModel(bot.model, settings, around.env);
+  const choice = modelFor(bot, settings, around.env);
   if (choice.kind === "unavailable") return { kind: "failed", fault: "halted", error: choice.reason };
   account.model = choice.spec;
   const visit = project.progress.trail.filter((visit) => visit.node === node.id).length;

@@ -1,0 +1,22 @@
+import type { Fact } from "../core/facts.ts";
+import { keptResults } from "../engine/kept-results.ts";
+import { tick } from "../engine/tick.ts";
+import { failStep } from "./log.ts";
+import { openRun } from "./open-run.ts";
+import { readEvent } from "./read-event.ts";
+
+/** After a main step that was cut short: lands the results that it kept, and frees the claims that it still holds. */
+export async function cleanUp(): Promise<void> {
+  try {
+    const { runtime } = await openRun(readEvent(), "none");
+    const snapshot = await runtime.read({ fetch: true });
+    const isOurs = (holder: unknown) => JSON.stringify(holder) === JSON.stringify(runtime.runner.holder);
+    const facts = [...snapshot.state.jobs.values()].flatMap(({ id, claim }): Fact[] =>
+      claim && isOurs(claim.holder) ? [{ kind: "holder-gone", job: id, nonce: claim.nonce, how: "cancelled" }] : [],
+    );
+    if (facts.length + keptResults(runtime.resultsFolder).all().length > 0)
+      await tick(runtime, { snapshot, facts, observe: true });
+  } catch (error) {
+    await failStep(error);
+  }
+}

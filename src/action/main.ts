@@ -1,0 +1,31 @@
+import { getBooleanInput, getInput, saveState } from "@actions/core";
+import { tick } from "../engine/tick.ts";
+import { failStep, log } from "./log.ts";
+import { connectForge, openRun } from "./open-run.ts";
+import { readEvent, requestsIn } from "./read-event.ts";
+import { reportTick } from "./report.ts";
+
+async function main(): Promise<void> {
+  const event = readEvent();
+  const isDry = (getInput("dry-run") !== "" && getBooleanInput("dry-run")) || event.isDry;
+  if (event.onlyDispatches) {
+    // A pull request chooses the workflow file that this run came from, so the run must not be trusted with work.
+    if (!isDry) await connectForge().dispatch({ thread: event.thread ?? 0 });
+    log(isDry ? "A real run would dispatch a sweep." : "Dispatched a sweep.");
+    return;
+  }
+
+  const run = await openRun(event, "one");
+  const snapshot = await run.runtime.read({ fetch: true });
+  const { facts, refusal } = requestsIn(event, snapshot);
+  if (isDry) await (await import("./rehearse.ts")).rehearse(run, facts);
+  else {
+    saveState("working", "true");
+    const outcome = await tick(run.runtime, { snapshot, facts, observe: true });
+    saveState("finished", "true");
+    await reportTick(outcome, run.around);
+  }
+  if (refusal) throw refusal;
+}
+
+await main().catch(failStep);

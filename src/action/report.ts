@@ -1,0 +1,68 @@
+import { setOutput } from "@actions/core";
+import { Failure } from "../core/failure.ts";
+import { addSpend, describeSpend, NOTHING_SPENT } from "../core/spend.ts";
+import type { Surroundings } from "../engine/runtime.ts";
+import type { TickOutcome } from "../engine/tick.ts";
+import { code, fenced, inert } from "../github/gates/inert.ts";
+import { annotate, log, writeSummary } from "./log.ts";
+
+/** Writes the outputs and the step summary. It throws if anything needs mending, so that the run is not green. */
+export async function reportTick(
+  { snapshot, commits, results, failures }: TickOutcome,
+  { filter }: Surroundings,
+): Promise<void> {
+  const gates = [...snapshot.state.gates.values()];
+  const cost = results.map((result) => result.cost).reduce(addSpend, NOTHING_SPENT);
+  const jobs = results.map(({ job, ending, cost }) => ({
+    id: job,
+    outcome: ending.kind === "failed" ? "failed" : ending.outcome,
+    usd: cost.usd,
+    tokens: cost.tokens,
+  }));
+  setOutputs({
+    commit: commits.at(-1)?.commit,
+    jobs,
+    gates: gates.map(({ id, title, project, url }) => ({ id, title, project, url })),
+    usd: cost.usd,
+  });
+
+  const story = commits.flatMap(({ lines }) => lines);
+  if (story.length === 0) log("Nothing was due.");
+  const told = results.map(({ job, ending, cost }) => {
+    const text = ending.kind === "failed" ? ending.error : ending.summary;
+    return `#### ${code(job)}, ${describeSpend(cost)}\n\n${inert(text)}`;
+  });
+  const waiting = gates.map(({ id, title, url }) => `- ${url ? `[${code(id)}](${url})` : code(id)}: ${inert(title)}`);
+  const parts = [
+    "### Forgeline",
+    snapshot.state.control.paused && "**The squad is paused.** Comment `/resume all` on any issue to go on.",
+    story.length > 0 ? `Project Runner committed:\n\n${fenced(story.join("\n"))}` : "Nothing was due.",
+    ...told,
+    waiting.length > 0 && `#### Waiting for a person\n\n${waiting.join("\n")}`,
+  ];
+  const markdown = parts.filter(Boolean).join("\n\n");
+  await writeSummary(results.length > 0 ? await filter.redact(markdown) : markdown);
+  throwIfAmiss(snapshot.problems, failures);
+}
+
+export function setOutputs({
+  commit = "",
+  jobs = [],
+  gates = [],
+  usd = 0,
+}: {
+  commit?: string;
+  jobs?: object[];
+  gates?: object[];
+  usd?: number;
+}) {
+  for (const [name, value] of Object.entries({ changed: commit !== "", commit, jobs, gates, usd }))
+    setOutput(name, value);
+}
+
+export function throwIfAmiss(problems: TickOutcome["snapshot"]["problems"], failures: string[]): void {
+  const findings = problems.filter(({ severity }) => severity === "error");
+  annotate(problems.filter(({ severity }) => severity === "warning"));
+  const broken = findings.length > 0 ? ["What depends on these files is left alone until they are fixed."] : [];
+  if (failures.length + findings.length > 0) throw new Failure([...broken, ...failures].join("\n"), { findings });
+}

@@ -1,0 +1,44 @@
+import type { ExitCode } from "../core/failure.ts";
+import type { Problem } from "../core/problem.ts";
+
+/** What a command is given. */
+export interface Invocation {
+  args: string[];
+  options: Record<string, string | boolean | (string | boolean)[] | undefined>;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** What a command gives back. `text` is for people, and `data` goes into the JSON envelope. */
+export interface Reply {
+  text: string;
+  data?: Record<string, unknown>;
+  exit?: ExitCode;
+  error?: string;
+  findings?: Problem[];
+  suggested?: string[];
+}
+
+export type Run = (invocation: Invocation) => Promise<Reply>;
+
+export interface Option {
+  /** The value's name in help. A flag has none. */
+  value?: string;
+  multiple?: boolean;
+  help: string;
+}
+
+export interface Command {
+  name: string;
+  /** `<required>`, `[optional]`, and `...` after the last for any number of words. */
+  args?: string;
+  summary: string;
+  example: string;
+  options?: Record<string, Option>;
+  load(): Promise<Run>;
+}
+
+export function textOption({ options }: Invocation, name: string): string | undefined {
+  const value = options[name];
+  return typeof value === "string" ? value : undefined;
+}

@@ -1,0 +1,58 @@
+import { type Gate, hasEnded, type Job, type Project, type State } from "../core/records.ts";
+import { describeSpend } from "../core/spend.ts";
+import { titleOf } from "../core/title.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { columns, shellWord } from "./print.ts";
+
+export function describeGate(gate: Gate, { root }: Pick<Snapshot, "root">): string {
+  const read = gate.reports.map(({ name }) => `${root}/${gate.project}/${name}`);
+  const lines = [
+    `${gate.id}: ${gate.title}`,
+    gate.reason !== "approval" && titleOf(gate.summary.replace(/\s+/g, " "), 400),
+    gate.url ??
+      (gate.offer?.kind === "work"
+        ? `git diff ...${shellWord(gate.offer.branch)}`
+        : read.length > 0 && `Read ${read.join(", ")}`),
+  ];
+  return lines.filter(Boolean).join("\n  ");
+}
+
+export function projectRows(projects: Project[]): string {
+  return columns(
+    projects.map(({ id, status, phase, title, progress }) => [
+      id,
+      status,
+      phase,
+      describeSpend(progress.cost),
+      titleOf(title, 60),
+    ]),
+  );
+}
+
+export function jobRows(jobs: Job[]): string {
+  const detail = ({ status, cost, error, not_before, run_url, result }: Job) => {
+    if (status === "queued") return not_before ? `not before ${not_before}` : "";
+    return status === "running" ? (run_url ?? "") : `${describeSpend(cost)}  ${titleOf(error ?? result, 60)}`;
+  };
+  return columns(jobs.map((job) => [job.id, job.status, job.bot ?? "command", detail(job)]));
+}
+
+/** The commands that would move things along, the most pressing first. */
+export function nextCommands({ control, gates, jobs, projects }: State, flags: string): string[] {
+  if (control.paused) return [`forgeline resume${flags}`];
+  const [gate] = gates.values();
+  const name = shellWord(gate?.id ?? "");
+  if (gate?.offer && gate.url) return [`forgeline changes ${name} "what to change"${flags}`];
+  if (gate?.reason === "approval")
+    return [`forgeline approve ${name}${flags}`, `forgeline changes ${name} "what to change"${flags}`];
+  if (gate) return [`forgeline approve ${name}${flags}`];
+  const live = [...projects.values()].filter((project) => !hasEnded(project));
+  if ([...jobs.values()].some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
+  if (live.some(({ status }) => status !== "paused")) return [`forgeline run${flags}`];
+  if (live[0]) return [`forgeline project resume ${shellWord(live[0].id)}${flags}`];
+  return [`forgeline project new "your goal"${flags}`];
+}
+
+export function section(heading: string, body: string): string[] {
+  return body ? [`${heading}\n${body.replace(/^(?=.)/gm, "  ")}`] : [];
+}

@@ -1,0 +1,51 @@
+import { describeProblem } from "../core/problem.ts";
+import type { Reply } from "./command.ts";
+
+const JSON_SCHEMA = 1;
+
+export function printReply(reply: Reply, { json }: { json: boolean }): void {
+  const { text, data, exit = 0, error, findings = [], suggested = [] } = reply;
+  // A reader such as `head` may stop listening, which is no error of ours.
+  process.stdout.on("error", () => {});
+  if (json) {
+    const envelope = { schema: JSON_SCHEMA, ok: exit === 0, exit_code: exit, error, findings, suggested, ...data };
+    process.stdout.write(`${JSON.stringify(envelope)}\n`);
+    return;
+  }
+  const next = suggested.length > 0 ? `Next: ${suggested.join("\n  or: ")}` : "";
+  const complaints = [...findings.map(describeProblem), ...(error ? [error] : [])].join("\n");
+  if (text) process.stdout.write(`${plain(text)}\n`);
+  if (complaints) note(text ? `\n${complaints}` : complaints);
+  if (next && error) note(next);
+  else if (next) process.stdout.write(`\n${plain(next)}\n`);
+}
+
+/** Progress and complaints go to standard error, so that standard output stays the answer. */
+export function note(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+/** Text from files and models cannot drive the terminal, nor a runner that reads its log for commands. */
+function plain(text: string): string {
+  const visible = text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+  return process.env.GITHUB_ACTIONS ? visible.replace(/^([^\S\n]*:):|(#)#(?=\[)/gm, "$1$2 ") : visible;
+}
+
+export function columns(rows: string[][]): string {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+  return rows
+    .map((row) =>
+      row
+        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+/** A word that a shell passes on as it is. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,6 @@
+import { chooseModel, type ModelChoice } from "../../agent/models/choose-model.ts";
+import type { Bot, Settings } from "../../core/definitions.ts";
+
+export function modelFor(bot: Bot, settings: Settings, env: NodeJS.ProcessEnv): ModelChoice {
+  return chooseModel(bot.model, settings, env);
+}
