@@ -18,6 +18,8 @@ interface RunOptions {
   skipPost?: boolean;
   /** GitHub goes on reporting the run as in progress, until `endRun`. */
   leaveRunning?: boolean;
+  /** How far the runner's clock is ahead of this one. */
+  clockAheadMs?: number;
 }
 
 interface DeliverOptions extends RunOptions {
@@ -43,6 +45,7 @@ export async function runAction(github: GitHub, event: GitHubEvent, options: Run
       ...prefixed("INPUT_", { "github-token": github.token, "dry-run": "false", ...options.inputs }, inputName),
       GITHUB_RUN_ID: String(runId),
       GITHUB_RUN_ATTEMPT: String(attempt),
+      ...(options.clockAheadMs ? { NODE_OPTIONS: `--import=${clockAhead(options.clockAheadMs)}` } : {}),
     };
     const script = (name: string) => resolve(options.packageDir, "dist", name);
     const main = await runStep(script("action.js"), root, env, (child) => options.onStart?.(child, { runId, event }));
@@ -88,6 +91,17 @@ function startsWorkflow(github: GitHub, { name, payload }: GitHubEvent): boolean
   if (isPushed(github.defaultBranch)) return true;
   const settings = parse(github.file(github.defaultBranch, "forgeline.yml") ?? "", { logLevel: "silent" });
   return !payload.deleted && isPushed(settings?.state?.branch);
+}
+
+/** A module to preload, which moves the process's clock. */
+function clockAhead(ms: number): string {
+  const source = `
+    const Real = Date;
+    globalThis.Date = class extends Real {
+      constructor(...given) { super(...(given.length > 0 ? given : [Date.now()])); }
+      static now() { return Real.now() + ${ms}; }
+    };`;
+  return `data:text/javascript;base64,${Buffer.from(source).toString("base64")}`;
 }
 
 function machineVariables(root: string, event: GitHubEvent) {
