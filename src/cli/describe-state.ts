@@ -1,21 +1,7 @@
-import { type Gate, hasEnded, type Job, type Project, type State } from "../core/records.ts";
+import { hasEnded, type Job, type Project, type State } from "../core/records.ts";
 import { describeSpend } from "../core/spend.ts";
 import { titleOf } from "../core/title.ts";
-import type { Snapshot } from "../store/snapshot.ts";
 import { columns, shellWord } from "./print.ts";
-
-export function describeGate(gate: Gate, { root }: Pick<Snapshot, "root">): string {
-  const read = gate.reports.map(({ name }) => `${root}/${gate.project}/${name}`);
-  const lines = [
-    `${gate.id}: ${gate.title}`,
-    gate.reason !== "approval" && titleOf(gate.summary.replace(/\s+/g, " "), 400),
-    gate.url ??
-      (gate.offer?.kind === "work"
-        ? `git diff ...${shellWord(gate.offer.branch)}`
-        : read.length > 0 && `Read ${read.join(", ")}`),
-  ];
-  return lines.filter(Boolean).join("\n  ");
-}
 
 export function projectRows(projects: Project[]): string {
   return columns(

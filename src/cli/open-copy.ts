@@ -15,16 +15,18 @@ export function cacheFileOf({ gitDir }: Checkout): string {
   return `${gitDir}/forgeline/parsed.json`;
 }
 
+/** Whether the working tree holds the newest copy of the branch that is at hand. */
+export async function isCheckedOut(checkout: Checkout, branch: string): Promise<boolean> {
+  return checkout.currentBranch === branch && !(checkout.shared && (await checkout.isBehind(branch)));
+}
+
 /** `tryEdits` takes the definitions from the working tree, whichever copy the state comes from. */
 export async function openCopy({ cwd, options }: Invocation, { tryEdits = false } = {}): Promise<Copy> {
   const checkout = await openCheckout(cwd, { local: options.local === true });
   const read = snapshotReader(checkout, {
     cacheFile: cacheFileOf(checkout),
     definitionsAt: tryEdits ? WORKING_TREE : undefined,
-    async commitOf(branch) {
-      const isAtHand = checkout.currentBranch === branch && !(checkout.shared && (await checkout.isBehind(branch)));
-      return isAtHand ? WORKING_TREE : checkout.tip(branch);
-    },
+    commitOf: async (branch) => ((await isCheckedOut(checkout, branch)) ? WORKING_TREE : checkout.tip(branch)),
   });
   const snapshot = await read({ fetch: options.fetch === true });
   const branch = checkout.shared ? `origin/${snapshot.branch}, as last fetched` : `the branch ${snapshot.branch}`;

@@ -1,83 +1,30 @@
-import { parseArgs } from "node:util";
 import { version } from "../../package.json";
 import { EXIT, Failure, messageOf } from "../core/failure.ts";
-import { suggest } from "../core/suggest.ts";
-import type { Command, Invocation, Reply } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
-import { commandHelp, generalHelp } from "./help.ts";
+import type { Reply } from "./command.ts";
 import { printReply } from "./print.ts";
+import { flagsIn, readCommandLine } from "./read-command-line.ts";
 
 export async function runCli(argv: string[]): Promise<number> {
-  const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  const reply = await dispatch(argv, flags).catch(failureReply);
-  printReply(reply, { json: flags.includes("--json") });
+  const reply = await dispatch(argv).catch(failureReply);
+  printReply(reply, { json: flagsIn(argv).includes("--json") });
   return reply.exit ?? EXIT.done;
 }
 
-async function dispatch(argv: string[], flags: string[]): Promise<Reply> {
-  const isShared = (word: string, index: number) => index < flags.length && ["--json", "--help", "-h"].includes(word);
-  let words = argv.filter((word, index) => !isShared(word, index));
-  const wantsHelp = flags.includes("--help") || flags.includes("-h") || words[0] === "help";
-  if (words[0] === "help") words = words.slice(1);
-  if (words[0] === "--version") return { text: version, data: { version } };
-  if (words[0] === "run" && flags.includes("--dry-run"))
-    words = ["dry-run", ...words.slice(1).filter((word) => word !== "--dry-run")];
-
-  const command = COMMANDS.find(({ name }) => name.split(" ").every((word, index) => words[index] === word));
-  if (command && wantsHelp) return help(commandHelp(command));
-  if (command) return (await command.load())(parseInvocation(command, words.slice(command.name.split(" ").length)));
-
-  const [first, second] = words;
-  const family = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
-  if (first === undefined || (family.length > 0 && second === undefined && wantsHelp)) {
-    return help(generalHelp(first ? family : COMMANDS));
+async function dispatch(argv: string[]): Promise<Reply> {
+  const line = readCommandLine(argv);
+  switch (line.kind) {
+    case "version":
+      return { text: version, data: { version } };
+    case "help":
+      return { text: line.text, data: { help: line.text } };
+    case "command":
+      return (await line.command.load())({
+        args: line.args,
+        options: line.options,
+        cwd: process.cwd(),
+        env: process.env,
+      });
   }
-  const known = [
-    ...new Set(
-      (family.length > 0 ? family : COMMANDS).map(({ name }) => name.split(" ")[family.length > 0 ? 1 : 0] ?? ""),
-    ),
-  ];
-  const typed = family.length > 0 ? second : first;
-  const problem = typed
-    ? `There is no command "${words.slice(0, family.length > 0 ? 2 : 1).join(" ")}".`
-    : `"${first}" needs a second word.`;
-  throw new Failure(`${problem} ${suggest(typed ?? "-".repeat(20), known)}`, { suggested: ["forgeline --help"] });
-}
-
-function parseInvocation({ name, args: shape = "", options: known = {} }: Command, words: string[]): Invocation {
-  const wrong = (problem: string) =>
-    new Failure(`${problem}\nUsage: forgeline ${name} ${shape}`.trimEnd(), { suggested: [`forgeline ${name} --help`] });
-  const options = Object.fromEntries(
-    Object.entries(known).map(([key, { value, multiple = false }]) => [
-      key,
-      { type: value ? "string" : "boolean", multiple } as const,
-    ]),
-  );
-  const { values, positionals, tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
-  for (const token of tokens) {
-    if (token.kind !== "option") continue;
-    if (!Object.hasOwn(known, token.name)) {
-      const names = [...Object.keys(known), "json"].map((key) => `--${key}`);
-      throw wrong(
-        `There is no option ${token.rawName}. ${suggest(token.rawName, names)} Put -- before text that starts with a dash.`,
-      );
-    }
-    const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith("--"));
-    if (known[token.name]?.value ? isMissing : token.value !== undefined) {
-      throw wrong(`${token.rawName} ${isMissing ? "needs a value" : "takes no value"}.`);
-    }
-  }
-
-  const expected = shape.split(" ").filter(Boolean);
-  const missing = expected[positionals.length];
-  if (missing?.startsWith("<")) throw wrong(`${missing.replace("...", "")} is missing.`);
-  if (positionals.length > expected.length && !shape.endsWith("..."))
-    throw wrong(`"${positionals[expected.length]}" is one word too many.`);
-  return { args: positionals, options: values, cwd: process.cwd(), env: process.env };
-}
-
-function help(text: string): Reply {
-  return { text, data: { help: text } };
 }
 
 async function failureReply(error: unknown): Promise<Reply> {

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
@@ -12,10 +12,12 @@ interface RunOptions {
   onStart?(child: ChildProcess): void;
 }
 
-/** The bundled CLI in `dir`, with an empty home and none of this machine's keys or settings. */
+/** The bundled CLI in `dir`, run by alice, with none of this machine's keys or settings. */
 export function cliIn(dir: string, env: RunOptions["env"] = {}) {
   const home = scratch();
-  const base = { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...GIT_ENV, ...env };
+  const GIT_CONFIG_GLOBAL = join(home, ".gitconfig");
+  writeFileSync(GIT_CONFIG_GLOBAL, "[user]\nname = alice\n");
+  const base = { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...GIT_ENV, GIT_CONFIG_GLOBAL, ...env };
 
   /** `code` is null when a signal ended it. */
   async function run(args: string[], options: RunOptions = {}) {
@@ -97,6 +99,18 @@ export function smallModel({ node, turn }) {
   if (node !== "build") return finish({ summary: "Planned a greeting.", report: "# Plan\n\nAdd greeting.txt." });
   return turn === 0 ? call("writeFile", { path: "greeting.txt", content: "Hello\n" }) : finish();
 }
+
+/** One job that may write files, and nothing else. */
+export const ONE_JOB = `name: project
+bot: worker
+start: build
+nodes:
+  build: { task: Carry out the goal., next: done }
+  done: { terminal: true }
+`;
+
+/** A project that the next run starts. */
+export const GREET = { "projects/greet/project.md": "Greet people.\n" };
 
 interface SquadOptions {
   workflow?: string;

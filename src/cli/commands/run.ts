@@ -7,18 +7,21 @@ import { gateView, jobView, projectView } from "../../engine/views.ts";
 import type { Checkout } from "../../store/git/open-checkout.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Run } from "../command.ts";
-import { describeGate, nextCommands, section } from "../describe-state.ts";
+import { describeGates } from "../describe-gates.ts";
+import { nextCommands, section } from "../describe-state.ts";
 import { openRuntime } from "../open-runtime.ts";
 import { note } from "../print.ts";
 
 export const run: Run = async (invocation) => {
   const stop = new AbortController();
   const interrupt = () => {
+    if (stop.signal.aborted) process.exit(EXIT.failed);
     note("Stopping, and keeping the work so far. Press Ctrl-C again to quit at once.");
     stop.abort();
   };
-  /** Why jobs that were due were left for another runner. */
+  /** Why jobs that were due cannot run on this machine. */
   const passedOver = new Set<string>();
+  const leftToOrigin = new Set<string>();
   let isRemote = (_job: string) => false;
 
   const { checkout, runtime, conclude } = await openRuntime(invocation, {
@@ -28,17 +31,17 @@ export const run: Run = async (invocation) => {
     accepts(job, { definitions }) {
       const bot = definitions.bots.get(job.bot ?? "");
       const choice = bot && modelFor(bot, definitions.settings, invocation.env);
-      const reason = isRemote(job.id)
-        ? `${job.id} is origin's job, which --local never takes.`
-        : choice?.kind === "unavailable" && choice.reason;
-      if (reason) passedOver.add(reason);
-      return !reason;
+      if (isRemote(job.id)) leftToOrigin.add(`${job.id} is origin's job, which --local never takes.`);
+      else if (choice?.kind === "unavailable") passedOver.add(choice.reason);
+      else return true;
+      return false;
     },
   });
   const snapshot = await runtime.read({ fetch: true });
   if (!checkout.shared) isRemote = await remoteJobs(checkout, snapshot);
 
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  // Not `once`: the lock library ends the process on a signal for which it finds no other listener.
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   const outcome = await tick(runtime, { snapshot, observe: true }).finally(() =>
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt),
   );
@@ -50,7 +53,8 @@ export const run: Run = async (invocation) => {
   const count = outcome.results.length;
   const text = [
     count > 0 ? `Ran ${count} ${count === 1 ? "job" : "jobs"} for ${describeSpend(cost)}. ${reply.text}` : reply.text,
-    ...section("Needs you", gates.map((gate) => describeGate(gate, outcome.snapshot)).join("\n")),
+    ...leftToOrigin,
+    ...section("Needs you", await describeGates(gates, checkout, outcome.snapshot)),
   ];
   const jobs = outcome.commits.flatMap(({ plan }) => plan.finished.jobs).map(jobView);
   return {

@@ -4,17 +4,22 @@ import { describeSpend, dollars } from "../../core/spend.ts";
 import { titleOf } from "../../core/title.ts";
 import { projectNamed } from "../../engine/operations/look-up.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
+import { archivedProject } from "../archived-project.ts";
 import type { Run } from "../command.ts";
-import { describeGate, jobRows, nextCommands, projectRows, section } from "../describe-state.ts";
+import { describeGates } from "../describe-gates.ts";
+import { jobRows, nextCommands, projectRows, section } from "../describe-state.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
 
 const FINISHED_SHOWN = 3;
 
 export const status: Run = async (invocation) => {
-  const { snapshot, source } = await openCopy(invocation);
+  const { checkout, snapshot, source } = await openCopy(invocation);
   const [name] = invocation.args;
-  const project = name === undefined ? undefined : projectNamed(snapshot, name);
+  const project =
+    name === undefined
+      ? undefined
+      : ((await archivedProject(checkout, snapshot, name)) ?? projectNamed(snapshot, name));
   const state = project ? narrowed(snapshot.state, project) : snapshot.state;
   const [gates, jobs, projects] = [[...state.gates.values()], [...state.jobs.values()], [...state.projects.values()]];
   const finished = projects
@@ -25,7 +30,7 @@ export const status: Run = async (invocation) => {
 
   const text = [
     ...(state.control.paused ? ["The squad is paused."] : []),
-    ...section("Needs you", gates.map((gate) => describeGate(gate, snapshot)).join("\n")),
+    ...section("Needs you", await describeGates(gates, checkout, snapshot)),
     ...section("Jobs", jobRows(jobs)),
     ...section(
       project ? "Project" : "Projects",
