@@ -1,5 +1,8 @@
 import type { Settings } from "./definitions.ts";
 
+/** The providers that need no entry in the settings. */
+export const BUILT_IN_PROVIDERS = ["anthropic", "openai", "google", "openrouter", "scripted"];
+
 export const DEFAULT_SETTINGS: Settings = {
   providers: {},
   models: {},
@@ -15,6 +18,12 @@ export const DEFAULT_SETTINGS: Settings = {
     tokensPerJob: 2_000_000,
     usdPerProject: 25,
     usdPerDay: 30,
+    spawnDepth: 3,
+    spawns: 10,
   },
   sandbox: { kind: "isolated", hosts: [] },
+  leader: "forge-chat",
+  botFolders: [],
+  mcpServers: {},
+  keepToolResults: false,
 };

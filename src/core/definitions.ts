@@ -1,8 +1,9 @@
-/** What people define: the settings, the bots and the workflows. */
+/** What people define: the settings, the bots, the workflows and the skills. */
 export interface Definitions {
   settings: Settings;
   bots: ReadonlyMap<string, Bot>;
   workflows: ReadonlyMap<string, Workflow>;
+  skills: ReadonlyMap<string, Skill>;
 }
 
 export interface Settings {
@@ -19,13 +20,27 @@ export interface Settings {
   setup?: Command;
   check?: Command;
   sandbox: { kind: "none" } | { kind: "isolated"; hosts: string[] };
+  /** The bot that people talk to. */
+  leader: string;
+  /** Folders of other products' agent files, from the repository's root. */
+  botFolders: string[];
+  mcpServers: Record<string, McpServer>;
+  /** Whether stored transcripts hold the results of custom and MCP tools. */
+  keepToolResults: boolean;
 }
+
+/** `env` and `tokenEnv` are names of environment variables. */
+export type McpServer =
+  { kind: "stdio"; command: string; args: string[]; env: string[] } | { kind: "http"; url: string; tokenEnv?: string };
 
 export interface Limits extends JobLimits {
   parallelJobs: number;
   attempts: number;
   usdPerProject: number;
   usdPerDay: number;
+  spawnDepth: number;
+  /** The children in one job's whole tree. */
+  spawns: number;
 }
 
 export interface JobLimits {
@@ -50,14 +65,27 @@ export interface Bot {
   name: string;
   description: string;
   prompt: string;
+  /** Names of fragments in bots/prompts/. */
+  include: string[];
   model?: string;
   engine?: "claude-code" | "codex" | "copilot";
   temperature?: number;
   /** Canonical names, with groups expanded. */
   tools: string[];
+  /** Custom and MCP tools that it may not have, even where `tools` names their server. */
+  withheld?: string[];
   /** Globs. Left out, anything that is not protected. */
   write?: string[];
   limits: Partial<JobLimits>;
+}
+
+/** Its instructions stay in its file until a bot loads them. */
+export interface Skill {
+  /** The name of its folder. */
+  id: string;
+  file: string;
+  name: string;
+  description: string;
 }
 
 export interface Workflow {

@@ -6,7 +6,7 @@ import { check, conclude, fields } from "./check.ts";
 import { type Document, readDocument } from "./document.ts";
 import { amount, choice, list, quote, text } from "./scalars.ts";
 import { defined, jobLimitEntries, jobLimitsOf, MODEL_NAME } from "./shared-schemas.ts";
-import { READ_ONLY_TOOLS, toolsNamed } from "./tool-names.ts";
+import { isBuiltInName, READ_ONLY_TOOLS, toolsNamed } from "./tool-names.ts";
 
 /** Squadforge and Claude Code have their own spellings. */
 const GRANTING_KEYS = ["tools", "allowed_tools", "allowed-tools"] as const;
@@ -26,6 +26,7 @@ const schema = v.object({
   "allowed-tools": v.optional(list),
   disallowedtools: v.optional(list, []),
   write: v.optional(list),
+  include: v.optional(list, []),
   limits: v.optional(fields(jobLimitEntries), {}),
 });
 
@@ -47,10 +48,11 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
       name: typed.name?.trim() || id,
       description: typed.description?.trim() ?? "",
       prompt: document.body.trim(),
+      include: typed.include,
       model: modelOf(typed.model, report),
       engine: typed.engine,
       temperature: typed.temperature,
-      tools: toolsOf(typed, report),
+      ...toolsOf(typed, report),
       write: typed.write,
       limits: jobLimitsOf(typed.limits),
     });
@@ -81,7 +83,7 @@ function modelOf(typed: unknown, report: Report): string | undefined {
   return undefined;
 }
 
-function toolsOf(typed: v.InferOutput<typeof schema>, report: Report): string[] {
+function toolsOf(typed: v.InferOutput<typeof schema>, report: Report): Pick<Bot, "tools" | "withheld"> {
   const [key = "tools", second] = GRANTING_KEYS.filter((name) => typed[name]);
   if (second) report(second, "error", `"${key}" and "${second}" both list the tools. Keep one.`);
   const denied = new Set(typed.disallowedtools.flatMap((name) => toolsNamed(name.split("(")[0] ?? name)));
@@ -94,5 +96,9 @@ function toolsOf(typed: v.InferOutput<typeof schema>, report: Report): string[] 
     );
     return [];
   });
-  return [...new Set(granted)].filter((name) => !denied.has(name));
+  const withheld = [...denied].filter((name) => !isBuiltInName(name));
+  return {
+    tools: [...new Set(granted)].filter((name) => !denied.has(name)),
+    withheld: withheld.length > 0 ? withheld : undefined,
+  };
 }

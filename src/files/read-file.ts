@@ -1,23 +1,27 @@
 import { basename } from "node:path/posix";
 import type * as v from "valibot";
-import type { Bot, Settings, Workflow, WorkflowNode } from "../core/definitions.ts";
-import { BOTS_FOLDER } from "../core/layout.ts";
+import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
-import type { Control, Gate, Job, Notice, Progress } from "../core/records.ts";
+import type { Control, Gate, Job, Notice, Progress, Todo } from "../core/records.ts";
+import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
+import { botIdOf } from "./bot-id.ts";
 import { check } from "./check.ts";
 import { readDocument } from "./document.ts";
 import * as schemas from "./record-schemas.ts";
 import { readSettings } from "./settings.ts";
+import { readSkill } from "./skill.ts";
 import { readWorkflow } from "./workflow.ts";
 
 /** What each kind of file holds, as plain JSON so that it can be cached. */
 export interface Contents {
   settings: Settings;
   bot: Bot;
+  skill: Skill;
   workflow: Omit<Workflow, "nodes"> & { nodes: WorkflowNode[] };
   project: v.InferOutput<typeof schemas.projectSchema> & { goal: string };
   progress: Progress;
+  todo: Todo;
   control: Control;
   jobs: Job;
   gates: Gate;
@@ -28,12 +32,14 @@ export type FileKind = keyof Contents;
 
 const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Contents[K]> } = {
   settings: readSettings,
-  bot: (file, bytes) => readBot(file, file.slice(BOTS_FOLDER.length + 1).replace(/(\.agent)?\.md$/, ""), bytes),
+  bot: (file, bytes) => readBot(file, botIdOf(file), bytes),
+  skill: readSkill,
   workflow(file, bytes) {
     const { value, problems } = readWorkflow(file, bytes);
     return { value: value && { ...value, nodes: [...value.nodes.values()] }, problems };
   },
   project: record(schemas.projectSchema, (goal) => ({ goal: goal.trim() }), false),
+  todo: readTodo,
   progress: record(schemas.progressSchema, () => ({})),
   control: record(schemas.controlSchema, () => ({})),
   jobs: record(schemas.jobSchema, (result, id) => ({ id, result })),
@@ -43,6 +49,12 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
 
 export function readFile<K extends FileKind>(kind: K, file: string, bytes: Uint8Array): Parsed<Contents[K]> {
   return READERS[kind](file, bytes);
+}
+
+function readTodo(file: string, bytes: Uint8Array): Parsed<Todo> {
+  const { value, problems } = record(schemas.todoSchema, (body, id) => ({ id, body }), false)(file, bytes);
+  const project = file.split("/").at(-3) ?? "";
+  return { value: value && { ...value, project, title: value.title ?? (titleOf(value.body) || value.id) }, problems };
 }
 
 /** The line of a front-matter key. */

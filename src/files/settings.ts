@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import * as v from "valibot";
 import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
-import type { Command, Settings } from "../core/definitions.ts";
+import type { Command, McpServer, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
 import { check, fields } from "./check.ts";
 import { readYaml } from "./document.ts";
-import { amount, choice, listOf, positiveCount, scalar, text } from "./scalars.ts";
+import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
 import {
   defined,
   filledText,
@@ -16,19 +16,22 @@ import {
   secretNames,
   variableName,
 } from "./shared-schemas.ts";
+import { isBuiltInName } from "./tool-names.ts";
 
 const modelName = scalar('"provider:model", such as openai:gpt-5', (typed) =>
   MODEL_NAME.test(typed) ? typed : undefined,
 );
 
-const statePath = scalar(
-  "a folder inside the repository, such as projects, outside .git, .github and bots",
-  (typed) => {
+function folder(expected: string, reserved: RegExp) {
+  return scalar(`a folder inside the repository, ${expected}`, (typed) => {
     const path = posix.normalize(typed.replaceAll("\\", "/")).replace(/\/$/, "");
-    const outside = /^(\/|~|[a-z]:)|^(\.{0,2}|\.github|bots|forgeline\.ya?ml)(\/|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu;
-    return outside.test(path) ? undefined : path;
-  },
-);
+    const outside = /^(\/|~|[a-z]:)|^(\.{0,2}|forgeline\.ya?ml)(\/|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu;
+    return outside.test(path) || reserved.test(path) ? undefined : path;
+  });
+}
+
+const statePath = folder("such as projects, outside .git, .github and bots", /^(\.github|bots)(\/|$)/i);
+const botFolder = folder("such as .claude/agents, outside .git and bots", /^bots(\/|$)/i);
 
 // The rules of git-check-ref-format. A branch named "forgeline" would block every work branch beneath it.
 const BAD_BRANCH = /^$|^(@|HEAD)$|^(-|refs\/)|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
@@ -36,17 +39,34 @@ const stateBranch = scalar('a branch name that git accepts, such as forgeline-st
   BAD_BRANCH.test(typed) || /^forgeline(\/|$)/i.test(typed) ? undefined : typed,
 );
 
+const httpUrl = v.pipe(
+  text,
+  v.check(
+    (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+    "must be a URL that starts with http:// or https://.",
+  ),
+);
+
+// Two underscores part a server's name from its tool's.
+const serverName = v.pipe(
+  v.string(),
+  v.regex(/^[a-z][a-z\d]*([_-][a-z\d]+)*$/i, "must be named with letters, digits and single - or _, such as my-docs."),
+  v.check((name) => !isBuiltInName(name), "has the name of a built-in tool or group. Choose another."),
+);
+
+const stdioServer = v.pipe(
+  fields({ command: filledText, args: v.optional(v.array(text), []), env: v.optional(secretNames, []) }),
+  v.transform(({ command, args, env }): McpServer => ({ kind: "stdio", command, args, env })),
+);
+const httpServer = v.pipe(
+  fields({ url: httpUrl, token_env: v.optional(variableName) }),
+  v.transform(({ url, token_env }) => defined<McpServer>({ kind: "http", url, tokenEnv: token_env })),
+);
+const mcpServer = v.lazy((typed) => ("url" in Object(typed) ? httpServer : stdioServer));
+
 const provider = v.pipe(
   fields({
-    base_url: v.optional(
-      v.pipe(
-        text,
-        v.check(
-          (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
-          "must be a URL that starts with http:// or https://.",
-        ),
-      ),
-    ),
+    base_url: v.optional(httpUrl),
     api_key_env: v.optional(variableName),
   }),
   v.transform((typed) => defined({ baseUrl: typed.base_url, apiKeyEnv: typed.api_key_env })),
@@ -100,12 +120,18 @@ const schema = fields({
       attempts: v.optional(positiveCount),
       usd_per_project: v.optional(amount),
       usd_per_day: v.optional(amount),
+      spawn_depth: v.optional(count),
+      spawns: v.optional(count),
     }),
     {},
   ),
   setup: v.optional(command(secretNames)),
   check: v.optional(command(noSecrets)),
   sandbox: v.optional(v.lazy((typed) => (typeof typed === "string" ? noSandbox : isolated))),
+  leader: v.optional(filledText),
+  bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
+  mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
+  transcripts: v.optional(fields({ tool_results: v.optional(flag) }), {}),
 });
 
 /** Reads forgeline.yml. With no file, or an empty one, the settings are the defaults. */
@@ -113,13 +139,28 @@ export function readSettings(file: string, bytes: Uint8Array | undefined): Parse
   const document = readYaml(file, bytes ?? new Uint8Array());
   if (!document.value) return { problems: document.problems };
   const { value, problems } = check(schema, document.value, file);
-  return value ? { value: settingsOf(value), problems } : { problems };
+  if (!value) return { problems };
+  const settings = settingsOf(value);
+  // Bots write the reports in the state folder, so a report must never load as a bot.
+  const shared = settings.botFolders.find((path) => overlap(path, settings.state.path));
+  if (!shared) return { value: settings, problems };
+  const message = `"bot_folders" cannot hold "${shared}", which overlaps the state folder. Keep agent files elsewhere.`;
+  return { problems: [{ file, line: document.value.lineOf(["bot_folders"]), severity: "error", message }] };
 }
 
-function settingsOf({ state, approvers, limits, ...rest }: v.InferOutput<typeof schema>): Settings {
+function overlap(one: string, other: string): boolean {
+  const [a, b] = [`${one.toLowerCase()}/`, `${other.toLowerCase()}/`];
+  return a.startsWith(b) || b.startsWith(a);
+}
+
+function settingsOf(typed: v.InferOutput<typeof schema>): Settings {
+  const { state, approvers, limits, bot_folders, mcp_servers, transcripts, ...rest } = typed;
   return {
     ...DEFAULT_SETTINGS,
     ...rest,
+    botFolders: bot_folders,
+    mcpServers: mcp_servers,
+    keepToolResults: transcripts.tool_results ?? DEFAULT_SETTINGS.keepToolResults,
     state: { ...DEFAULT_SETTINGS.state, ...state },
     approvers: [...new Set(approvers.map((login) => login.replace("@", "").toLowerCase()))],
     limits: {
@@ -130,6 +171,8 @@ function settingsOf({ state, approvers, limits, ...rest }: v.InferOutput<typeof 
         attempts: limits.attempts,
         usdPerProject: limits.usd_per_project,
         usdPerDay: limits.usd_per_day,
+        spawnDepth: limits.spawn_depth,
+        spawns: limits.spawns,
       } as Partial<Settings["limits"]>),
     },
   };

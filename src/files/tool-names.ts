@@ -6,6 +6,7 @@ export const TOOL_GROUPS = {
   people: ["askHuman", "sendFile"],
   schedules: ["scheduleSet", "scheduleList", "scheduleDelete", "scheduleHistory"],
   knowledge: ["loadSkill", "shapes"],
+  pages: ["checkLinks"],
 } as const;
 
 export type ToolName = (typeof TOOL_GROUPS)[keyof typeof TOOL_GROUPS][number];
@@ -23,6 +24,7 @@ const OTHER_NAMES: Record<string, readonly ToolName[]> = {
   subagent_list: ["listAgents"],
   cron_create: ["scheduleSet"],
   cron_update: ["scheduleSet"],
+  cron_get: ["scheduleList"],
   cron_list: ["scheduleList"],
   cron_delete: ["scheduleDelete"],
   // Claude Code
@@ -69,6 +71,11 @@ const GRANTS = new Map<string, readonly ToolName[]>([
   ...Object.entries({ ...OTHER_NAMES, ...TOOL_GROUPS }).map(([name, tools]) => [foldToolName(name), tools] as const),
   ...TOOL_NAMES.map((name) => [foldToolName(name), [name]] as const),
 ]);
+
+/** Whether a bot's file would take this name for a built-in tool, a group, or another product's word for one. */
+export function isBuiltInName(name: string): boolean {
+  return GRANTS.has(foldToolName(name));
+}
 
 /** The canonical names that a name grants. A name that is not known may be a custom tool's, and stays as typed. */
 export function toolsNamed(typed: string): readonly string[] {

@@ -1,31 +1,46 @@
-import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
-import type { Bot, Definitions, Workflow } from "../core/definitions.ts";
+import { BUILT_IN_PROVIDERS, DEFAULT_SETTINGS } from "../core/default-settings.ts";
+import type { Bot, Definitions, Settings, Skill, Workflow } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import { suggest } from "../core/suggest.ts";
+import { botIdOf, isForeign } from "../files/bot-id.ts";
 import type { Lookup, Wanted } from "./parse-cache.ts";
 
 export const DEFINITION_PATHS = [SETTINGS_FILE, BOTS_FOLDER];
 
+/** The files that are parsed. Fragments, tools and a skill's other files are read by the job that needs them. */
 export function definitionFiles(listing: Listing): Wanted[] {
   return [...listing].flatMap(([path, blob]): Wanted[] => {
     if (path === SETTINGS_FILE) return [{ kind: "settings", path, blob }];
     if (/^bots\/workflows\/[^/]+\.ya?ml$/.test(path)) return [{ kind: "workflow", path, blob }];
-    const isBot = /^bots\/(?!(workflows|prompts|skills|tools)\/)([^/]+\/)?[^/]+\.md$/.test(path);
-    return isBot && !/\/readme\.md$/i.test(path) ? [{ kind: "bot", path, blob }] : [];
+    if (/^bots\/skills\/[^/]+\/SKILL\.md$/.test(path)) return [{ kind: "skill", path, blob }];
+    const isBot = /^bots\/(?!(workflows|prompts|skills|tools|servers)\/)([^/]+\/)?[^/]+$/.test(path);
+    return isBot && isAgentFile(path) ? [{ kind: "bot", path, blob }] : [];
   });
 }
 
-/** Throws when the settings are broken, since everything depends on them. Any other broken file is left out. */
-export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definitions: Definitions; problems: Problem[] } {
-  const { value: settings, problems: findings } = lookup("settings", SETTINGS_FILE) ?? {
-    value: DEFAULT_SETTINGS,
-    problems: [],
-  };
-  if (!settings) throw new Failure(`Nothing can run until ${SETTINGS_FILE} is fixed.`, { findings });
+/** The bots in a listing of the settings' `botFolders`. */
+export function foreignFiles(listing: Listing): Wanted[] {
+  return [...listing].flatMap(([path, blob]): Wanted[] => (isAgentFile(path) ? [{ kind: "bot", path, blob }] : []));
+}
 
+function isAgentFile(path: string): boolean {
+  return path.endsWith(".md") && !/\/readme\.md$/i.test(path);
+}
+
+/** Throws when the settings are broken, since everything depends on them. */
+export function settingsIn(lookup: Lookup): Settings {
+  const { value, problems } = lookup("settings", SETTINGS_FILE) ?? { value: DEFAULT_SETTINGS, problems: [] };
+  if (!value) throw new Failure(`Nothing can run until ${SETTINGS_FILE} is fixed.`, { findings: problems });
+  return value;
+}
+
+/** A broken file is left out. */
+export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definitions: Definitions; problems: Problem[] } {
+  const settings = settingsIn(lookup);
+  const skills = new Map<string, Skill>();
   const bots = new Map<string, Bot>();
   const workflows = new Map<string, Workflow>();
   const problems = files.flatMap(({ kind, path }) => lookup(kind, path)?.problems ?? []);
@@ -34,9 +49,16 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
     if (twin) problems.push(error(item.file, 1, `${twin.file} already defines "${item.id}". Remove one of them.`));
     else all.set(item.id, item);
   };
+  // A file in bots/ keeps its name even while it is broken, or a bot with other powers would stand in for it.
+  const own = new Set(
+    files.filter(({ kind, path }) => kind === "bot" && !isForeign(path)).map(({ path }) => botIdOf(path)),
+  );
   for (const { kind, path } of files) {
     const bot = kind === "bot" && lookup(kind, path)?.value;
-    if (bot) add(bots, bot);
+    if (bot && !isForeign(path)) add(bots, bot);
+    else if (bot && !own.has(bot.id)) add(bots, withKnownModel(bot, settings, problems));
+    const skill = kind === "skill" && lookup(kind, path)?.value;
+    if (skill) add(skills, skill);
     const workflow = kind === "workflow" && lookup(kind, path)?.value;
     if (workflow) add(workflows, { ...workflow, nodes: new Map(workflow.nodes.map((node) => [node.id, node])) });
   }
@@ -44,12 +66,22 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
   for (const { file, nodes } of workflows.values()) {
     for (const node of nodes.values()) {
       if (node.kind !== "task" || bots.has(node.bot)) continue;
-      const isBroken = files.some(({ path }) => path === `${BOTS_FOLDER}/${node.bot}.md`);
+      const isBroken = files.some(({ kind, path }) => kind === "bot" && botIdOf(path) === node.bot);
       const remedy = isBroken ? "Its file has errors." : suggest(node.bot, [...bots.keys()]);
       problems.push(error(file, node.line, `Node "${node.id}" has no bot "${node.bot}" to run it. ${remedy}`));
     }
   }
-  return { definitions: { settings, bots, workflows }, problems };
+  return { definitions: { settings, bots, workflows, skills }, problems };
+}
+
+/** Another product's name for a model, such as llama3:8b, may look like one of ours. */
+function withKnownModel(bot: Bot, { providers }: Settings, problems: Problem[]): Bot {
+  const { model, ...rest } = bot;
+  const provider = model?.split(":")[0];
+  if (!provider || BUILT_IN_PROVIDERS.includes(provider) || Object.hasOwn(providers, provider)) return bot;
+  const message = `There is no provider "${provider}", so the default model is used. Add it under "providers" in ${SETTINGS_FILE}.`;
+  problems.push({ file: bot.file, line: 1, severity: "warning", message });
+  return rest;
 }
 
 function error(file: string, line: number, message: string): Problem {

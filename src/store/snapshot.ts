@@ -4,7 +4,13 @@ import type { Listing } from "../core/git-terms.ts";
 import { ARCHIVE_FOLDER, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import type { State } from "../core/records.ts";
-import { DEFINITION_PATHS, definitionFiles, gatherDefinitions } from "./gather-definitions.ts";
+import {
+  DEFINITION_PATHS,
+  definitionFiles,
+  foreignFiles,
+  gatherDefinitions,
+  settingsIn,
+} from "./gather-definitions.ts";
 import { gatherState, type KeyProblem, recordFiles } from "./gather-state.ts";
 import { parseCache } from "./parse-cache.ts";
 import type { Repository } from "./repository.ts";
@@ -17,6 +23,8 @@ export interface Snapshot {
   commit?: string;
   definitionsCommit?: string;
   definitions: Definitions;
+  /** The definitions' files, by their path from the repository's root. */
+  defined: Listing;
   state: State;
   problems: Problem[];
   /** State files on the default branch, when the state lives on another. */
@@ -50,15 +58,22 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
     if (fetch) await repository.fetch([...new Set([defaultBranch, branch])]);
     const [main, commit] = await Promise.all([commitOf(defaultBranch), commitOf(branch)]);
     const definitionsCommit = options.definitionsAt ?? main;
-    const { defined, files, incoming } = await listAll(definitionsCommit, commit, branch !== defaultBranch && main);
+    const { own, files, incoming } = await listAll(definitionsCommit, commit, branch !== defaultBranch && main);
 
-    const [definitionsWanted, wanted] = [definitionFiles(defined), recordFiles(root, files)];
-    const lookup = await parse([...definitionsWanted, ...wanted]);
-    const { definitions, problems } = gatherDefinitions(definitionsWanted, lookup);
-    const actual = definitions.settings.state;
+    const [definitionsWanted, wanted] = [definitionFiles(own), recordFiles(root, files)];
+    let lookup = await parse([...definitionsWanted, ...wanted]);
+    const { state: actual, botFolders } = settingsIn(lookup);
     place = { branch: actual.branch ?? defaultBranch, root: actual.path };
     if (place.branch !== branch || place.root !== root) return read({ fetch: fetch && place.branch !== branch });
 
+    let defined = own;
+    if (definitionsCommit && botFolders.length > 0) {
+      const foreign = await repository.list(definitionsCommit, botFolders);
+      defined = new Map([...own, ...foreign]);
+      definitionsWanted.push(...foreignFiles(foreign));
+      lookup = await parse([...definitionsWanted, ...wanted]);
+    }
+    const { definitions, problems } = gatherDefinitions(definitionsWanted, lookup);
     const gathered = gatherState({ root, files, wanted, lookup, definitions });
     const readState = async (paths: string[]) => {
       const blobs = await repository.read(paths.flatMap((path) => files.get(path) ?? []));
@@ -72,13 +87,15 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
       commit,
       definitionsCommit,
       definitions,
+      defined,
       state: gathered.state,
       problems: [...problems, ...gathered.problems, ...(await locate(gathered.keyProblems, root, readState))],
       incoming,
       isState: stateTest(root, [files, incoming]),
       readState,
       async readDefinition(path) {
-        const blob = definitionsCommit && (await repository.list(definitionsCommit, [path])).get(path);
+        const blob =
+          defined.get(path) ?? (definitionsCommit && (await repository.list(definitionsCommit, [path])).get(path));
         return blob ? (await repository.read([blob])).get(blob) : undefined;
       },
     };
@@ -94,7 +111,8 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
       list(!together && commit, [root]),
       list(main, [root]),
     ]);
-    return { defined, files: within(root, together ? defined : apart), incoming: within(root, incoming) };
+    const own: Listing = new Map([...defined].filter(([path]) => !path.startsWith(`${root}/`)));
+    return { own, files: within(root, together ? defined : apart), incoming: within(root, incoming) };
   }
 
   return read;

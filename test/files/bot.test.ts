@@ -11,6 +11,7 @@ test("a file with only a prompt is a bot that can only read", () => {
     name: "a",
     description: "",
     prompt: "Be brief.",
+    include: [],
     tools: ["readFile", "listFiles", "searchFiles", "diff"],
     limits: {},
   });

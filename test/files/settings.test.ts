@@ -24,7 +24,13 @@ approvers: ["@Alice", bob]
 setup: { run: npm ci, secrets: [NPM_TOKEN], hosts: [example.com] }
 check: npm test
 sandbox: { hosts: "*.example.com" }
-limits: { attempts: 1, timeout: 1h, usd_per_day: 0 }
+limits: { attempts: 1, timeout: 1h, usd_per_day: 0, spawn_depth: 1, spawns: 0 }
+leader: boss
+bot_folders: [./.claude/agents/, .github/agents]
+mcp_servers:
+  notes: { command: node, args: [notes.js, 8], env: NOTES_KEY }
+  wiki: { url: "https://example.com/mcp", token_env: WIKI_TOKEN }
+transcripts: { tool_results: true }
 `);
   expect(value).toStrictEqual({
     model: "local:qwen",
@@ -36,7 +42,14 @@ limits: { attempts: 1, timeout: 1h, usd_per_day: 0 }
     setup: { run: "npm ci", secrets: ["NPM_TOKEN"], hosts: ["example.com"] },
     check: { run: "npm test", secrets: [], hosts: [] },
     sandbox: { kind: "isolated", hosts: ["*.example.com"] },
-    limits: { ...DEFAULT_SETTINGS.limits, attempts: 1, timeoutMs: 3_600_000, usdPerDay: 0 },
+    limits: { ...DEFAULT_SETTINGS.limits, attempts: 1, timeoutMs: 3_600_000, usdPerDay: 0, spawnDepth: 1, spawns: 0 },
+    leader: "boss",
+    botFolders: [".claude/agents", ".github/agents"],
+    mcpServers: {
+      notes: { kind: "stdio", command: "node", args: ["notes.js", "8"], env: ["NOTES_KEY"] },
+      wiki: { kind: "http", url: "https://example.com/mcp", tokenEnv: "WIKI_TOKEN" },
+    },
+    keepToolResults: true,
   });
   expect(read("sandbox: none").value.sandbox).toEqual({ kind: "none" });
 });
@@ -74,4 +87,16 @@ test("a key pasted in place of its variable's name is not repeated in the messag
   const [message] = said(read("providers:\n  a: { api_key_env: dummy-value }"));
   expect(message).toMatch(/^2: .*name of an environment variable/);
   expect(message).not.toContain("dummy-value");
+});
+
+test.each([
+  ["bot_folders: [.]", /a folder inside the repository/],
+  ["bot_folders: [../agents]", /a folder inside the repository/],
+  ["bot_folders: [projects/agents]", /overlaps the state folder/],
+  ["mcp_servers: { files: { command: x } }", /built-in tool or group/],
+  ["mcp_servers: { a__b: { command: x } }", /single - or _/],
+  ["mcp_servers: { a: { args: [x] } }", /command" is missing/],
+  ["mcp_servers: { a: { command: x, env: [KEY=value] } }", /name of an environment variable/],
+])("%j is refused", (text, message) => {
+  expect(read(text)).toEqual({ problems: [expect.objectContaining({ message: expect.stringMatching(message) })] });
 });

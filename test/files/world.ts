@@ -8,9 +8,11 @@ export const bytes = (text: string) => Buffer.from(text);
 export const said = ({ problems }: Parsed<unknown>) =>
   problems.map(({ line, severity, message }) => `${line}: ${severity === "warning" ? "warning: " : ""}${message}`);
 
-/** Other products' files are not ours to ship. They are read from the folder in FORGELINE_CORPUS, where there is one. */
+/** Other products' files are not ours to ship. They are read from this folder, where it exists. */
+export const CORPUS = process.env.FORGELINE_CORPUS ?? join(import.meta.dirname, "../../../shared/corpus");
+
 export function corpus(name: string) {
-  const folder = join(process.env.FORGELINE_CORPUS ?? "corpus", name);
+  const folder = join(CORPUS, name);
   return existsSync(folder)
     ? readdirSync(folder).map((file) => ({ file, content: readFileSync(join(folder, file)) }))
     : [];

@@ -25,8 +25,14 @@ const AGENT_DEFINITIONS = new Set([
   ".mcp.json",
 ]);
 
-export function writeRules(options: { write: string[] | undefined; isState(path: string): boolean }): WriteRules {
+export function writeRules(options: {
+  write: string[] | undefined;
+  isState(path: string): boolean;
+  /** Further folders that hold definitions. */
+  definitions?: string[];
+}): WriteRules {
   const { write, isState } = options;
+  const folders = new Set(options.definitions?.map((folder) => foldedNames(folder).join("/")));
   const granted = write?.filter((glob) => !glob.startsWith("!")).map(grantOf) ?? [];
   const withheld = write?.filter((glob) => glob.startsWith("!")).map((glob) => grantOf(fold(glob.slice(1)))) ?? [];
 
@@ -45,7 +51,10 @@ export function writeRules(options: { write: string[] | undefined; isState(path:
         ? []
         : granted.filter(({ matches }) => matches(path));
       const at = names.findIndex(
-        (name, depth) => AGENT_DEFINITIONS.has(name) || (depth === 0 && ROOT_DEFINITIONS.has(name)),
+        (name, depth) =>
+          AGENT_DEFINITIONS.has(name) ||
+          (depth === 0 && ROOT_DEFINITIONS.has(name)) ||
+          folders.has(names.slice(0, depth + 1).join("/")),
       );
       if (at >= 0 && !grants.some((grant) => namesExplicitly(grant, path, at))) {
         return `${given} defines how bots behave. A bot may change it only if its "write" list names it.`;

@@ -1,9 +1,14 @@
+import { posix } from "node:path";
+import { isModule, serverGrant, TOOLS_FOLDER } from "../../agent/extensions/grants.ts";
 import { modelProblem } from "../../agent/models/choose-model.ts";
+import { readFragment, SECTIONS, sectionFile, withIncludes } from "../../agent/prompt/fragments.ts";
+import { DEFAULT_SETTINGS } from "../../core/default-settings.ts";
+import { Failure } from "../../core/failure.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
 import { readDocument, readYaml } from "../../files/document.ts";
-import { TOOL_NAMES } from "../../files/tool-names.ts";
+import { foldToolName, isBuiltInName, TOOL_NAMES } from "../../files/tool-names.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 /** All that reading found, and what only shows when files are held against each other. */
@@ -25,15 +30,53 @@ export async function validate(snapshot: Snapshot): Promise<Problem[]> {
     const problem = isLost ? `The script ${script} does not exist.` : model && modelProblem(model, settings);
     if (problem) await add(file, "model", "error", problem);
   }
+  const custom = await quotedInModules(snapshot);
+  const offered = [...TOOL_NAMES, ...Object.keys(settings.mcpServers)];
   for (const { file, tools } of bots.values()) {
-    for (const name of tools.filter((name) => !TOOL_NAMES.some((known) => known === name))) {
+    for (const name of tools) {
+      if (isBuiltInName(name) || serverGrant(name, settings) || custom.has(foldToolName(name))) continue;
       await add(
         file,
         "tools",
         "warning",
-        `There is no tool "${name}", so it grants nothing. ${suggest(name, TOOL_NAMES)}`,
+        `There is no tool "${name}", so it grants nothing. ${suggest(name, offered)}`,
       );
     }
   }
+  if (settings.leader !== DEFAULT_SETTINGS.leader && !bots.has(settings.leader)) {
+    const remedy = suggest(settings.leader, [...bots.keys()]);
+    await add(SETTINGS_FILE, "leader", "error", `There is no bot "${settings.leader}" to lead. ${remedy}`);
+  }
+  problems.push(...(await fragmentProblems(snapshot)));
   return problems.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+}
+
+/** No module is run here, so any name that one quotes, or has as its file's, may be a tool's. */
+async function quotedInModules({ defined, readDefinition }: Snapshot): Promise<Set<string>> {
+  const names: string[] = [];
+  for (const path of defined.keys()) {
+    if (!path.startsWith(`${TOOLS_FOLDER}/`) || !isModule(path)) continue;
+    const code = String(await readDefinition(path));
+    names.push(posix.parse(path).name, ...(code.match(/(?<=["'`])[\w-]+(?=["'`])/g) ?? []));
+  }
+  return new Set(names.map(foldToolName));
+}
+
+/** A fault that several bots reach is reported once. */
+async function fragmentProblems({ definitions, defined, readDefinition }: Snapshot): Promise<Problem[]> {
+  const sections = SECTIONS.map(sectionFile).filter((file) => defined.has(file));
+  const pieces = [...definitions.bots.values(), ...sections.map((file) => readFragment(file, readDefinition))];
+  const found = await Promise.all(
+    pieces.map(async (pending) => {
+      try {
+        const piece = await pending;
+        if (piece) await withIncludes(piece, readDefinition);
+        return [];
+      } catch (error) {
+        if (error instanceof Failure) return error.findings;
+        throw error;
+      }
+    }),
+  );
+  return [...new Map(found.flat().map((problem) => [`${problem.file}:${problem.line}`, problem])).values()];
 }

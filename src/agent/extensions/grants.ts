@@ -1,0 +1,27 @@
+import type { Settings } from "../../core/definitions.ts";
+import { BOTS_FOLDER } from "../../core/layout.ts";
+import { foldToolName } from "../../files/tool-names.ts";
+
+export const TOOLS_FOLDER = `${BOTS_FOLDER}/tools`;
+
+/** Whether a path within the tools' folder is imported. */
+export function isModule(path: string): boolean {
+  return /\.m?js$/.test(path) && !/(^|\/)(node_modules\/|\.)|\.(test|spec)\.m?js$/.test(path);
+}
+
+/** With no `tool`, all of the server's. */
+export interface ServerGrant {
+  server: string;
+  tool?: string;
+}
+
+/** Reads `server`, `server__tool`, Claude Code's `mcp__server__tool` and Copilot's `server/tool`. */
+export function serverGrant(typed: string, { mcpServers }: Settings): ServerGrant | undefined {
+  const [, name = "", tool] = /^(?:mcp__)?(.*?)(?:(?:__|\/)(.*))?$/is.exec(typed) ?? [];
+  const server = Object.keys(mcpServers).find((known) => isSameName(known, name));
+  return server ? { server, tool: tool === "*" ? undefined : tool } : undefined;
+}
+
+export function isSameName(one: string, other: string): boolean {
+  return foldToolName(one) === foldToolName(other);
+}
