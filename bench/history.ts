@@ -1,0 +1,40 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Bench } from "./case.ts";
+import { runCli } from "./run-cli.ts";
+
+export interface Size {
+  projects: number;
+  jobs: number;
+}
+
+export const SMALL: Size = { projects: 3, jobs: 25 };
+export const LARGE: Size = { projects: 300, jobs: 10_000 };
+
+const JOBS_A_DAY = 100;
+
+/** A repository's files after that many finished projects and jobs. They are copies of what the demo leaves behind. */
+export async function history(bench: Bench, { projects, jobs }: Size): Promise<Record<string, string>> {
+  const { dir } = JSON.parse((await runCli(bench, bench.dir, "demo", "--keep", "--json")).stdout);
+  const paths = execFileSync("git", ["ls-files"], { cwd: dir, env: bench.env, encoding: "utf8" }).trim().split("\n");
+  const demo = paths.map((path) => ({ path, text: readFileSync(join(dir, path), "utf8") }));
+
+  const files = demo.filter(({ path }) => !path.startsWith("projects/"));
+  for (let index = 0; index < projects; index++) {
+    for (const { path, text } of demo.filter(({ path }) => path.startsWith("projects/demo/"))) {
+      // Files that are alike would be one blob to git.
+      files.push({ path: path.replace("demo", `past${index}`), text: `${text}\nNumber ${index}.\n` });
+    }
+  }
+  const records = demo.filter(({ path }) => path.includes("/jobs/"));
+  for (let index = 0; index < jobs; index++) {
+    const day = new Date(Date.now() - Math.floor(index / JOBS_A_DAY) * 86_400_000).toISOString().slice(0, 10);
+    const project = `past${index % projects}`;
+    files.push({
+      path: `projects/_forgeline/archive/${day.replaceAll("-", "/")}/jobs/${project}-${index}-work.md`,
+      text: `${records[index % records.length].text.replace("project: demo", `project: ${project}`)}\nNumber ${index}.\n`,
+    });
+  }
+  return Object.fromEntries(files.map(({ path, text }) => [path, text]));
+}
