@@ -9,17 +9,17 @@ export function isModule(path: string): boolean {
   return /\.m?js$/.test(path) && !/(^|\/)(node_modules\/|\.)|\.(test|spec)\.m?js$/.test(path);
 }
 
-/** With no `tool`, all of the server's. */
 export interface ServerGrant {
   server: string;
-  tool?: string;
+  /** A name, or the start of one and then `*`. */
+  tool: string;
 }
 
 /** Reads `server`, `server__tool`, Claude Code's `mcp__server__tool` and Copilot's `server/tool`. */
 export function serverGrant(typed: string, { mcpServers }: Settings): ServerGrant | undefined {
-  const [, name = "", tool] = /^(?:mcp__)?(.*?)(?:(?:__|\/)(.*))?$/is.exec(typed) ?? [];
+  const [, name = "", tool = "*"] = /^(?:mcp__)?(.*?)(?:(?:__|\/)(.*))?$/is.exec(typed) ?? [];
   const server = Object.keys(mcpServers).find((known) => isSameName(known, name));
-  return server ? { server, tool: tool === "*" ? undefined : tool } : undefined;
+  return server ? { server, tool } : undefined;
 }
 
 export function isSameName(one: string, other: string): boolean {

@@ -1,10 +1,16 @@
-import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import {
+  type CallToolResult,
+  Client,
+  type Tool as McpTool,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
 import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { McpServer } from "../../core/definitions.ts";
 import { messageOf } from "../../core/failure.ts";
 import { suggest } from "../../core/suggest.ts";
+import { foldToolName } from "../../files/tool-names.ts";
 import type { Tool } from "../tool.ts";
-import { isSameName, type ServerGrant, serverGrant } from "./grants.ts";
+import { type ServerGrant, serverGrant } from "./grants.ts";
 import type { ExtensionRequest } from "./open-extensions.ts";
 import { schemaTool } from "./schema-tool.ts";
 
@@ -21,7 +27,7 @@ export async function openServers(grants: ServerGrant[], dir: string, request: E
 
   async function open([name, server]: [string, McpServer]): Promise<Tool[]> {
     const granted = grants.filter((grant) => grant.server === name);
-    if (granted.length === 0) return [];
+    if (granted.length === 0 || bot.withheld?.includes("mcp__*")) return [];
     const client = new Client({ name: "forgeline", version: "1" });
     clients.push(client);
     let complaint = "";
@@ -37,22 +43,12 @@ export async function openServers(grants: ServerGrant[], dir: string, request: E
       const { tools } = await client.listTools(undefined, { signal, timeout: START_TIMEOUT_MS });
       const offered = tools.map((tool) => tool.name);
       for (const { tool } of granted) {
-        if (tool === undefined || offered.some((known) => isSameName(known, tool))) continue;
+        if (offered.some((known) => matches(tool, known))) continue;
         warn(`The MCP server "${name}" has no tool "${tool}". ${suggest(tool, offered)}`);
       }
       return tools
         .filter((tool) => covers(granted, name, tool.name) && !covers(withheld, name, tool.name))
-        .map((tool) =>
-          schemaTool({
-            name: `${name}__${tool.name.replace(/[^\w-]/g, "_")}`.slice(0, MAX_NAME_LENGTH),
-            description: tool.description ?? "",
-            parameters: tool.inputSchema,
-            run: async (input, signal) =>
-              textOf(
-                await client.callTool({ name: tool.name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS }),
-              ),
-          }),
-        );
+        .flatMap((tool) => wrap(client, name, tool, warn));
     } catch (error) {
       warn(`The MCP server "${name}" is left out: ${messageOf(error)}\n${complaint}`.trim());
       return [];
@@ -72,8 +68,25 @@ export async function openServers(grants: ServerGrant[], dir: string, request: E
   };
 }
 
+function wrap(client: Client, server: string, tool: McpTool, warn: ExtensionRequest["warn"]): Tool[] {
+  const name = `${server}__${tool.name.replace(/[^\w-]/g, "_")}`.slice(0, MAX_NAME_LENGTH);
+  const run = async (input: Record<string, unknown>, signal: AbortSignal) =>
+    textOf(await client.callTool({ name: tool.name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS }));
+  try {
+    return [schemaTool({ name, description: tool.description ?? "", parameters: tool.inputSchema, run })];
+  } catch (error) {
+    warn(`The MCP tool "${name}" is left out: ${messageOf(error)}`);
+    return [];
+  }
+}
+
 function covers(grants: ServerGrant[], server: string, tool: string): boolean {
-  return grants.some((grant) => grant.server === server && (grant.tool === undefined || isSameName(grant.tool, tool)));
+  return grants.some((grant) => grant.server === server && matches(grant.tool, tool));
+}
+
+function matches(typed: string, tool: string): boolean {
+  const [wanted, name] = [foldToolName(typed), foldToolName(tool)];
+  return wanted.endsWith("*") ? name.startsWith(wanted.slice(0, -1)) : name === wanted;
 }
 
 function transportFor(server: McpServer, cwd: string, env: ExtensionRequest["env"]) {

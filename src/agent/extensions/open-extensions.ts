@@ -41,7 +41,8 @@ export async function openExtensions(request: ExtensionRequest): Promise<Extensi
   const { bot, definitions, defined, warn } = request;
   const names = bot.tools.filter((name) => !isBuiltInName(name));
   const grants = names.flatMap((name) => serverGrant(name, definitions.settings) ?? []);
-  const custom = names.filter((name) => !serverGrant(name, definitions.settings));
+  const isWithheld = (name: string) => bot.withheld?.some((withheld) => isSameName(withheld, name));
+  const custom = names.filter((name) => !serverGrant(name, definitions.settings) && !isWithheld(name));
   const hasModules = custom.length > 0 && (request.root || [...defined.keys()].some(isCode));
 
   const outside: Tool[] = [];
@@ -58,8 +59,7 @@ export async function openExtensions(request: ExtensionRequest): Promise<Extensi
       }
       if (hasModules) {
         const { moduleTools } = await import("./module-tools.ts");
-        const wanted = custom.filter((name) => !bot.withheld?.some((withheld) => isSameName(withheld, name)));
-        outside.push(...(await moduleTools(resolve(dir, request.root?.toolsDir ?? TOOLS_FOLDER), wanted, request)));
+        outside.push(...(await moduleTools(resolve(dir, request.root?.toolsDir ?? TOOLS_FOLDER), custom, request)));
       }
       if (grants.length > 0) {
         const { openServers } = await import("./mcp-tools.ts");

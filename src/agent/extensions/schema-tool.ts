@@ -14,7 +14,9 @@ export function schemaTool(definition: {
   // Gemini refuses "$schema", and OpenAI wants "properties".
   const { $schema: _, ...rest } = definition.parameters;
   const parameters = { type: "object", properties: {}, ...rest };
-  const validator = new Validator(structuredClone(parameters) as Schema, { draft: "2020-12", shortCircuit: false });
+  const validator = new Validator(structuredClone({ ...parameters, ...definition.parameters }) as Schema, {
+    shortCircuit: false,
+  });
 
   const tool = (asSent?: Record<string, unknown>) =>
     defineTool({
