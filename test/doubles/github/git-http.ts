@@ -15,7 +15,7 @@ autogc = false
 hideRefs = refs/pull
 `;
 
-// A workflow file may change only to what the default branch has, so a new branch that lags it is refused too.
+// A workflow file may change only to what some branch has, so a new branch that lags the default one is refused too.
 const UPDATE_HOOK = `#!/bin/sh
 ref=$1 old=$2 new=$3
 refuse() { echo "ng $ref $1" >>"$REPORT"; exit 1; }
@@ -31,8 +31,10 @@ esac
 case $new in *[!0]*) ;; *) exit 0 ;; esac
 case $old in *[!0]*) range="$old $new" ;; *) range="--diff-filter=d HEAD $new" ;; esac
 for path in $(git diff-tree -r --name-only $range -- .github/workflows); do
-  git diff-tree -r --quiet HEAD $new -- "$path" ||
-    refuse "refusing to allow a GitHub App to create or update workflow \\\`$path\\\` without \\\`workflows\\\` permission"
+  for tip in $(git for-each-ref --format='%(objectname)' refs/heads); do
+    git diff-tree -r --quiet $tip $new -- "$path" && continue 2
+  done
+  refuse "refusing to allow a GitHub App to create or update workflow \\\`$path\\\` without \\\`workflows\\\` permission"
 done
 `;
 

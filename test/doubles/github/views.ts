@@ -1,6 +1,5 @@
 // Stored records as the API shows them. Each names its fields with Pick, so that GitHub's schema checks them.
 import {
-  BOT,
   found,
   REPOSITORY,
   type Schemas,
@@ -43,7 +42,7 @@ const page = (world: World, path: string) => `${world.serverUrl}/${REPOSITORY}${
 const resource = (world: World, path: string) => `${world.apiUrl}/repos/${REPOSITORY}${path}`;
 
 export function userView(login: string): User {
-  return { login, type: login === BOT ? "Bot" : "User" };
+  return { login, type: login.endsWith("[bot]") ? "Bot" : "User" };
 }
 
 export function repositoryView(world: World): Repository {
