@@ -24,9 +24,9 @@ export function inert(markdown: string): string {
 /** For a title, or wherever no markdown is rendered. */
 export function defuse(text: string): string {
   return text
-    .replace(/(?<![\w`])@(?=[\w-])/g, `@${BREAK}`)
+    .replace(/(?<![a-z\d])@(?=[\w-])/gi, `@${BREAK}`)
     .replace(
-      /\b(clos|fix|resolv)(?=(e[sd]?)?\b:?\s*([\w./-]{0,200}#\d|GH-\d|https?:))/gi,
+      /(?<![a-z\d])(clos|fix|resolv)(?=(e[sd]?)?(?![a-z\d])[\s:*_~[\\]*([\w./-]{0,200}#\d|GH-\d|https?:))/gi,
       (word) => `${word[0]}${BREAK}${word.slice(1)}`,
     )
     .replace(/\[(?=(skip[ -](ci|actions)|(ci|actions)[ -]skip|no ci)\])/gi, `[${BREAK}`);
@@ -50,5 +50,5 @@ function withoutMarkup(line: string): string {
     .replace(/<(?=[a-z!?/])/gi, `<${BREAK}`)
     .replace(/!(?=\[)/g, `!${BREAK}`)
     .replace(/\](?=:)/g, `]${BREAK}`)
-    .replace(/&(?=#|commat;)/gi, `&${BREAK}`);
+    .replace(/&(?=#|[a-z]+;)/gi, `&${BREAK}`);
 }

@@ -13,7 +13,8 @@ export function readCommand(body: string): CommentCommand | undefined {
   if (!start) return undefined;
   const name = COMMANDS.find((command) => command === typed.toLowerCase());
   if (name) return { kind: "command", name, words: wordsOf(text.slice(start.length)) };
-  const meant = nearest(typed, COMMANDS);
+  // `/merge` is as near to `/forge` as a slip would be, and means something else.
+  const meant = typed.toLowerCase() === "merge" ? undefined : nearest(typed, COMMANDS);
   return meant === undefined ? undefined : { kind: "typo", meant };
 }
 
