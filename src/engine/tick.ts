@@ -62,6 +62,8 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       if (result) kept.drop(result);
 
       facts = await act(plan);
+      // An adopted project starts on the next turn, and whoever pushed it is its starter.
+      if (adopted) facts.push(...(request.facts ?? []).filter(({ kind }) => kind === "pushed"));
       claims += plan.claimed.length;
       for (const job of plan.claimed.flatMap((id) => plan.state.jobs.get(id) ?? [])) {
         const work = world.work(job, snapshot).then(async (raw) => {

@@ -39,18 +39,29 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
     return { title: await redact(title), body: await redact(body) };
   };
 
+  // A request whose answer was lost may still have opened it.
+  const adoptOrFail = async (error: unknown) =>
+    (await findMarked(forge, gate).catch(() => undefined)) ?? Promise.reject(error);
   const earlier = retry ? await findMarked(forge, gate) : undefined;
-  const shown = earlier ?? (await open(gate, showing, render));
+  const shown = earlier ?? (await open(gate, showing, render).catch(adoptOrFail));
   // The gate works without these, and one login that GitHub cannot assign fails the whole call.
-  const { approvers } = snapshot.definitions.settings;
-  const starter = /^@([\w-]+)$/.exec(project?.started_by ?? "")?.[1];
-  const mayAnswer = starter && (approvers.length === 0 || approvers.includes(starter.toLowerCase()));
-  const assignees =
-    mayAnswer && gate.approvals === 1 ? [starter] : approvers.length > 0 ? approvers : [starter ?? []].flat();
+  const assignees = assigneesOf(gate, snapshot);
   const warn = (error: Error) => showing.warn(`#${shown.number} is open, but: ${error.message}`);
   if (shown.kind === "pull") await forge.label(shown.number, LABEL).catch(warn);
   if (assignees.length > 0) await forge.assign(shown.number, assignees).catch(warn);
   return shown;
+}
+
+/** Whoever started the work that waits, if their answer is enough, and otherwise the approvers. */
+function assigneesOf(gate: Gate, { state, definitions }: Snapshot): string[] {
+  const { approvers } = definitions.settings;
+  const waiting = [...state.projects.values()].filter(({ id, status }) =>
+    gate.project === undefined ? status === "active" : id === gate.project,
+  );
+  const starters = [...new Set(waiting.flatMap(({ started_by }) => /^@([\w-]+)$/.exec(started_by ?? "")?.[1] ?? []))];
+  if (approvers.length === 0) return starters;
+  const allowed = starters.filter((login) => approvers.includes(login.toLowerCase()));
+  return allowed.length > 0 && gate.approvals === 1 ? allowed : approvers;
 }
 
 type Render = (more?: Partial<GateView>) => Promise<{ title: string; body: string }>;
@@ -64,8 +75,11 @@ async function open(gate: Gate, stage: Stage, render: Render): Promise<Shown> {
   const standing =
     gate.offer.kind === "work" ? snapshot.state.projects.get(gate.project ?? "")?.progress.pull : undefined;
   if (standing) {
-    await forge.edit(standing.number, { body: text.body });
-    await forge.comment(standing.number, "The branch is updated, and ready for another look.");
+    const body = (await forge.thread(standing.number))?.body ?? "";
+    // A description that a person wrote is theirs.
+    const isFree = body.trim() === "" || markerIn(body, "gate") !== undefined;
+    if (isFree) await forge.edit(standing.number, { body: text.body });
+    await forge.comment(standing.number, isFree ? "The branch is updated, and ready for another look." : text.body);
     return { kind: "pull", number: standing.number, url: standing.url };
   }
 

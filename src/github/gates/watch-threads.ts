@@ -24,7 +24,11 @@ export async function watchGate(
     marker: gate.marker,
     thread: { kind: "pull", number: pull.number, url: pull.url },
   };
-  return [seen, ...(await watchPull(stage, project, { number: pull.number }, gate))];
+  // Changes that were asked for on the issue still stand. Its closing is only tidying up.
+  const asked = (await watchIssue(stage, gate, gate.issue, listed(gate.issue))).flatMap((fact) =>
+    pull.state === "open" && fact.kind === "answer" && fact.verdict === "changes" ? [{ ...fact, upTo: undefined }] : [],
+  );
+  return [seen, ...asked, ...(await watchPull(stage, project, { number: pull.number }, gate))];
 }
 
 async function watchIssue(stage: Stage, gate: Gate, number: number, listed: Thread | undefined): Promise<Fact[]> {
