@@ -6,6 +6,7 @@ import matter from "gray-matter";
 import { test as base, expect } from "vitest";
 import { parse, stringify } from "yaml";
 import { startGitHub } from "../doubles/github/index.ts";
+import { BOT } from "../doubles/github/world.ts";
 import { startModelServer } from "../doubles/model-server.ts";
 import { deliver, runAction } from "./action-runner.ts";
 import { commitFiles, GIT_ENV, git, PACKAGE } from "./scratch.ts";
@@ -147,8 +148,8 @@ async function host({ nodes, settings, files, stateBranch = false, github: given
     /** A file in the state folder. */
     state,
     project: (id = "greet") => matter(state(`${id}/project.md`) ?? "").data,
-    /** The state branch's commit messages, oldest first. */
-    story: () => git(github.gitDir, "log", "--reverse", "--topo-order", "--format=%B", branch, "--"),
+    /** Commit messages, oldest first, by default of the state branch. */
+    story: (of = branch) => git(github.gitDir, "log", "--reverse", "--topo-order", "--format=%B", of, "--"),
     /** An issue or pull request: by default the newest. */
     thread: (number) => github.threads().findLast((thread) => number === undefined || thread.number === number),
     /** The number of the newest issue or pull request that shows one of a project's gates. */
@@ -156,7 +157,7 @@ async function host({ nodes, settings, files, stateBranch = false, github: given
     /** What Forgeline has said on a thread, without the markers. */
     replies: (number) =>
       (github.threads().findLast((thread) => number === undefined || thread.number === number)?.comments ?? [])
-        .filter(({ author }) => author.endsWith("[bot]"))
+        .filter(({ author }) => author === BOT)
         .map(({ body }) => body.replace(/^<!--.*-->\n/, "")),
   };
 }
