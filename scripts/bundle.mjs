@@ -6,6 +6,26 @@ import { build } from "esbuild";
 const outdir = process.argv[2] ?? "dist";
 rmSync(join(outdir, "chunks"), { recursive: true, force: true });
 
+/** Both toolkit packages import an HTTP client of their own, of over 400 kB, for functions that Forgeline never calls. */
+const lightToolkit = {
+  name: "light-toolkit",
+  setup({ onResolve, onLoad }) {
+    const isFrom = (importer, file) => importer.endsWith(join("@actions", file));
+    onResolve({ filter: /^\.\/(oidc-)?utils\.js$/ }, ({ path, importer, resolveDir }) => {
+      const file = join(resolveDir, path);
+      if (isFrom(importer, "github/lib/github.js")) return { path: file, sideEffects: false };
+      if (isFrom(importer, "core/lib/core.js") && path.includes("oidc"))
+        return { path, namespace: "on-call", pluginData: resolveDir };
+      return undefined;
+    });
+    // The cache library keeps all of @actions/core in the bundle, so this part is put off until it is called.
+    onLoad({ filter: /./, namespace: "on-call" }, ({ path, pluginData }) => ({
+      contents: `export const OidcClient = { getIDToken: async (aud) => (await import("${path}")).OidcClient.getIDToken(aud) };`,
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 await build({
   entryPoints: { cli: "src/cli/main.ts", action: "src/action/main.ts", post: "src/action/post.ts" },
   outdir,
@@ -17,6 +37,7 @@ await build({
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
+  plugins: [lightToolkit],
   logLevel: "warning",
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
