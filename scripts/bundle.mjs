@@ -1,6 +1,6 @@
 // Builds dist/, or the folder named in the first argument.
 import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
@@ -26,6 +26,23 @@ const lightToolkit = {
   },
 };
 
+/**
+ * esbuild makes a chunk for each set of entries that share code, which would cut `status` into dozens of files, and
+ * Node pays for each. When every lazy part of ours imports all that `status` needs, that code stays in one piece.
+ */
+const wholeStatus = {
+  name: "whole-status",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "lazy" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./src/cli/commands/status.ts"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: ".",
+    }));
+  },
+};
+
 await build({
   entryPoints: { cli: "src/cli/main.ts", action: "src/action/main.ts", post: "src/action/post.ts" },
   outdir,
@@ -37,7 +54,7 @@ await build({
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  plugins: [lightToolkit],
+  plugins: [lightToolkit, wholeStatus],
   logLevel: "warning",
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
