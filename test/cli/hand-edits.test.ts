@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
+import { writeFiles } from "../support/scratch.ts";
 
 const FILE = "projects/greet/project.md";
 
@@ -20,6 +21,15 @@ test("setting the status answers no gate, and moving the phase past one is an ov
   expect(cli.log()).toContain(`an override of gate ${gate.id}`);
   expect(cli.log()).not.toContain("approved");
   expect(await cli.json("approve", gate.id)).toMatchObject({ exit_code: 3, error: expect.stringMatching(/withdrawn/) });
+});
+
+test("run says so when a project.md is not committed yet", async () => {
+  const cli = await newSquad();
+  writeFiles(cli.dir, GREET);
+  const warning = { file: FILE, severity: "warning", message: expect.stringContaining("Commit it") };
+  expect(await cli.ok("run")).toMatchObject({ jobs: [], findings: [warning] });
+  cli.commit({});
+  expect(await cli.ok("run")).toMatchObject({ jobs: [{ node: "plan" }], findings: [] });
 });
 
 test("a plan that is edited while it waits gets a new gate, and the old one cannot be approved", async () => {
@@ -88,4 +98,14 @@ test("a project is archived 30 days after its end, with a commit that happens an
   expect(cli.git("ls-files", "projects/_forgeline/archive")).toContain("projects/greet/project.md");
   expect((await cli.ok("job", "show", job.id)).job).toEqual(job);
   expect((await cli.ok("status", "greet")).project).toMatchObject({ id: "greet", status: "done" });
+});
+
+test.each([
+  ["lines that end in CR alone", "---\rtitle: Odd\r---\rA goal.\r"],
+  ["a phase that another key refers to", "---\nphase: &first build\nbegan: *first\n---\nA goal.\n"],
+])("a project.md with %s does not stop the others", async (_, text) => {
+  const files = { ...GREET, "projects/odd/project.md": text };
+  const cli = await newSquad({ workflow: ONE_JOB, files, reply: () => finish() });
+  const { error } = await cli.json("run");
+  expect(cli.read(FILE), error).toContain("status: done");
 });

@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from "../../core/failure.ts";
 import { ENGINE_FOLDER, recordFile } from "../../core/layout.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../../core/spend.ts";
-import { modelFor } from "../../engine/jobs/model-for.ts";
+import { modelFor } from "../../engine/agents/model-for.ts";
 import { type TickOutcome, tick } from "../../engine/tick.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
 import type { Checkout } from "../../store/git/open-checkout.ts";
@@ -11,6 +11,7 @@ import { describeGates } from "../describe-gates.ts";
 import { nextCommands, section } from "../describe-state.ts";
 import { openRuntime } from "../open-runtime.ts";
 import { note } from "../print.ts";
+import { unseenEdits } from "../unseen-edits.ts";
 
 export const run: Run = async (invocation) => {
   const stop = new AbortController();
@@ -67,7 +68,7 @@ export const run: Run = async (invocation) => {
       gates: gates.map(gateView),
       projects: [...state.projects.values()].map(projectView),
     },
-    findings: problems,
+    findings: [...problems, ...(await unseenEdits(checkout, outcome.snapshot))],
     suggested: nextCommands(state, invocation.options.local ? " --local" : ""),
     ...shortfall(outcome, passedOver, stop.signal.aborted),
   };
@@ -80,7 +81,7 @@ function shortfall(
   stopped: boolean,
 ): { exit: ExitCode; error: string } | undefined {
   const { control, gates } = snapshot.state;
-  const squadGate = [...gates.values()].find((gate) => gate.project === undefined);
+  const squadGate = [...gates.values()].find(({ reason }) => reason === "model" || reason === "day-budget");
   if (stopped) return { exit: EXIT.failed, error: "Interrupted. The next run goes on from here." };
   if (passedOver.size > 0) return { exit: EXIT.failed, error: [...passedOver].join("\n") };
   if (snapshot.problems.some(({ severity }) => severity === "error")) {
