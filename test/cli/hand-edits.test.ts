@@ -106,6 +106,6 @@ test.each([
 ])("a project.md with %s does not stop the others", async (_, text) => {
   const files = { ...GREET, "projects/odd/project.md": text };
   const cli = await newSquad({ workflow: ONE_JOB, files, reply: () => finish() });
-  const { error } = await cli.json("run");
-  expect(cli.read(FILE), error).toContain("status: done");
+  const { error, projects = [] } = await cli.json("run");
+  expect(projects, error).toContainEqual(expect.objectContaining({ id: "greet", status: "done" }));
 });
