@@ -1,23 +1,30 @@
 import { adoptIncoming } from "./adopt.ts";
+import { archiveOld } from "./archive-old.ts";
 import type { Definitions } from "./definitions.ts";
 import { type Draft, finishDraft, startDraft } from "./draft.ts";
 import type { Fact } from "./facts.ts";
 import { answerGate } from "./gates/answer-gate.ts";
 import { endPull } from "./gates/end-pull.ts";
 import { noticeSent } from "./gates/notices.ts";
+import { takeCiFailure, takeConflict } from "./gates/offer-troubles.ts";
 import { giveHint, loseThread, planShowing, recordThread, reopenThread } from "./gates/threads.ts";
 import { withdrawStaleGates } from "./gates/withdraw-stale.ts";
 import type { Listing } from "./git-terms.ts";
 import { assignJobs } from "./jobs/assign-jobs.ts";
-import { abortJob, endJob, expireClaims, loseHolder } from "./jobs/end-job.ts";
+import { endJob, expireClaims, loseHolder } from "./jobs/end-job.ts";
+import { messageJob, resumeJobs } from "./jobs/letters.ts";
+import { refuseRequest, requestJob } from "./jobs/request-job.ts";
 import { takeResults } from "./jobs/take-results.ts";
+import { abortJob, dropUnwantedJobs } from "./jobs/void-job.ts";
 import type { Plan, Runner } from "./plan.ts";
 import { advanceProject } from "./projects/advance-project.ts";
-import { archiveProjects } from "./projects/archive-projects.ts";
 import { takeOffer } from "./projects/reach-gate.ts";
+import { reportProgress } from "./projects/report-progress.ts";
 import { requestProject } from "./projects/request-project.ts";
 import { obeyCommand, steerProject } from "./projects/steer-project.ts";
 import type { State } from "./records.ts";
+import { changeTodos, reopenDroppedTodos, retryTodos } from "./todos/change-todos.ts";
+import { dispatchTodos } from "./todos/dispatch-todos.ts";
 
 export interface Situation {
   state: State;
@@ -27,31 +34,39 @@ export interface Situation {
   facts: readonly Fact[];
   runner: Runner;
   now: string;
+  /** The texts that an earlier plan named as unread, by blob. */
+  texts: ReadonlyMap<string, string>;
 }
 
 /**
  * What to do about the state and the facts. It looks at where everything stands, not at what just happened, so
  * the same rules move work along and repair whatever a crash or an edit left behind.
  */
-export function decide({ state, definitions, incoming, facts, runner, now }: Situation): Plan {
-  const draft = startDraft(state, definitions, runner, now);
+export function decide({ state, incoming, facts, ...given }: Situation): Plan {
+  const draft = startDraft(state, given);
 
   // A merge outranks all else. Edits come next, so that no answer or result lands on what they replaced.
   for (const fact of facts) if (fact.kind === "thread-seen") recordThread(draft, fact);
   for (const fact of facts) if (fact.kind === "pull-ended" && fact.how === "merged") endPull(draft, fact);
   const pusher = facts.find((fact) => fact.kind === "pushed")?.by;
   for (const project of draft.projects.values()) steerProject(draft, project, pusher);
+  dropUnwantedJobs(draft);
   withdrawStaleGates(draft);
 
   adoptIncoming(draft, incoming);
   for (const fact of facts) takeFact(draft, fact);
   expireClaims(draft);
   takeResults(draft);
+  resumeJobs(draft);
+  reopenDroppedTodos(draft);
+  withdrawStaleGates(draft);
   for (const project of draft.projects.values()) advanceProject(draft, project);
+  dispatchTodos(draft);
   assignJobs(draft);
+  reportProgress(draft);
   planShowing(draft);
 
-  if (draft.story.length > 0) archiveProjects(draft);
+  if (draft.story.length > 0) archiveOld(draft);
   return finishDraft(draft);
 }
 
@@ -59,6 +74,20 @@ function takeFact(draft: Draft, fact: Fact): unknown {
   switch (fact.kind) {
     case "project-requested":
       return requestProject(draft, fact);
+    case "job-requested":
+      return requestJob(draft, fact);
+    case "job-messaged":
+      return messageJob(draft, fact);
+    case "request-refused":
+      return refuseRequest(draft, fact);
+    case "todos-changed":
+      return changeTodos(draft, fact.changes, { by: fact.by, depth: 0 });
+    case "todos-retried":
+      return retryTodos(draft, [...draft.todos.keys()], fact);
+    case "offer-conflicts":
+      return takeConflict(draft, fact);
+    case "ci-failed":
+      return takeCiFailure(draft, fact);
     case "command":
       return obeyCommand(draft, fact);
     case "answer":

@@ -2,7 +2,7 @@ import { blobId } from "./blob-id.ts";
 import type { Definitions, WorkflowNode } from "./definitions.ts";
 import type { FileChange } from "./git-terms.ts";
 import type { Plan, Runner } from "./plan.ts";
-import type { Control, Gate, Job, Notice, Project, State } from "./records.ts";
+import type { Control, Gate, Job, Notice, Project, State, Todo } from "./records.ts";
 
 export const SQUAD = "squad";
 
@@ -12,23 +12,28 @@ export interface Draft extends Omit<Plan, "state"> {
   readonly definitions: Definitions;
   readonly runner: Runner;
   readonly now: string;
+  readonly texts: ReadonlyMap<string, string>;
   control: Control;
   projects: Map<string, Project>;
+  todos: Map<string, Todo>;
   jobs: Map<string, Job>;
   gates: Map<string, Gate>;
   notices: Map<string, Notice>;
   files: Map<string, FileChange>;
 }
 
-export function startDraft(before: State, definitions: Definitions, runner: Runner, now: string): Draft {
+export function startDraft(before: State, given: Pick<Draft, "definitions" | "runner" | "now" | "texts">): Draft {
+  const { definitions, runner, now, texts } = given;
   const copy = <T>(records: ReadonlyMap<string, T>) => structuredClone(new Map(records));
   return {
     before,
     definitions,
     runner,
     now,
+    texts,
     control: structuredClone(before.control),
     projects: copy(before.projects),
+    todos: new Map(before.todos),
     jobs: copy(before.jobs),
     gates: copy(before.gates),
     notices: copy(before.notices),
@@ -38,12 +43,15 @@ export function startDraft(before: State, definitions: Definitions, runner: Runn
     story: [],
     effects: [],
     claimed: [],
+    unread: [],
   };
 }
 
 export function finishDraft(draft: Draft): Plan {
-  const { control, projects, jobs, gates, notices, finished, files, updates, story, effects, claimed } = draft;
-  return { state: { control, projects, jobs, gates, notices }, finished, files, updates, story, effects, claimed };
+  const { control, projects, todos, jobs, gates, notices, finished, files, updates, story, effects, claimed, unread } =
+    draft;
+  const state = { control, projects, todos, jobs, gates, notices };
+  return { state, finished, files, updates, story, effects, claimed, unread };
 }
 
 export function say(draft: Draft, subject: string | undefined, text: string): void {
@@ -58,6 +66,24 @@ export function blobAt(draft: Draft, path: string): string | undefined {
   return "blob" in change ? change.blob : blobId(change.text);
 }
 
+/** A file's text. Deciding reads no file, so one that is not at hand is asked for, and decided on afresh. */
+export function textAt(draft: Draft, path: string): string | undefined {
+  const change = draft.files.get(path);
+  if (change && "text" in change) return change.text;
+  const blob = blobAt(draft, path);
+  if (blob && !draft.texts.has(blob)) draft.unread.push(blob);
+  return draft.texts.get(blob ?? "");
+}
+
+/** Tells of a job under its project, its todo or its own name. */
+export function tell(draft: Draft, job: Job, text: string): void {
+  const todo = job.todos[0]?.split("/")[1];
+  if (job.visit !== undefined)
+    say(draft, job.project, `${job.cause === "step" ? todo : job.cause === "repair" ? "repair" : job.node} ${text}`);
+  else if (job.cause === "todo") say(draft, `todo ${todo}`, `job ${text}`);
+  else say(draft, job.cause === "route" ? "todo routing" : job.id, `job ${text}`);
+}
+
 export function copyFile(draft: Draft, from: string, to: string): boolean {
   const blob = blobAt(draft, from);
   if (blob) draft.files.set(to, draft.files.get(from) ?? { blob });
@@ -69,7 +95,7 @@ export function nodeOf(draft: Draft, project: Project, id = project.phase): Work
 }
 
 export function jobsOf(draft: Draft, project: Project): Job[] {
-  return [...draft.jobs.values()].filter((job) => job.project === project.id);
+  return [...draft.jobs.values()].filter((job) => job.project === project.id && job.visit !== undefined);
 }
 
 export function gatesOf(draft: Draft, project: Project): Gate[] {
@@ -87,4 +113,8 @@ export function nextId(draft: Draft, project: Project | undefined, name: string)
     const id = `${project?.id ?? SQUAD}-${++counter.serial}-${name}`;
     if (!draft.jobs.has(id) && !draft.gates.has(id)) return id;
   }
+}
+
+export function hasGate(draft: Draft, reason: Gate["reason"]): boolean {
+  return [...draft.gates.values()].some((gate) => gate.reason === reason);
 }

@@ -1,5 +1,5 @@
 import type { RefUpdate } from "./git-terms.ts";
-import type { JobFault, Offer, Outcome } from "./records.ts";
+import type { Job, JobFault, Offer, Outcome, Todo, Wait } from "./records.ts";
 import type { Spend } from "./spend.ts";
 
 /** Something that happened outside the state. Deciding on a fact twice does no more than deciding on it once. */
@@ -11,6 +11,16 @@ export type Fact =
   | PullEnded
   | ThreadSeen
   | Offered
+  | JobRequested
+  | JobMessaged
+  | { kind: "todos-changed"; changes: TodoChange[]; by: string }
+  /** Gives every stuck todo a fresh start. */
+  | { kind: "todos-retried"; by: string }
+  /** The offered branch can no longer be merged, or the user's own CI failed on it. */
+  | { kind: "offer-conflicts"; marker: string; files: string[] }
+  | { kind: "ci-failed"; marker: string; head: string; name: string; log: string }
+  /** Answers a comment that asked for something impossible, once. */
+  | { kind: "request-refused"; key: string; thread: number; text: string }
   /** Who started the projects that this run finds new. */
   | { kind: "pushed"; by: string }
   | { kind: "abort-requested"; job: string; by: string }
@@ -27,7 +37,36 @@ export interface ProjectRequested {
   workflow: string;
   slug?: string;
   by?: string;
+  /** The issue that it came from. */
+  thread?: number;
 }
+
+/** A spawn, or with `thread`, a message to the squad on GitHub. */
+export interface JobRequested {
+  kind: "job-requested";
+  key: string;
+  bot: string;
+  message: string;
+  by: string;
+  thread?: { number: number; comment: number };
+  /** The job that spawns it, with what it hands over of its own limits. */
+  parent?: { job: string; nonce: string; depth: number; usd: number; spawns: number };
+}
+
+/** `job` is the record as it was read, which brings a finished job back. `usd` is more money from its parent. */
+export interface JobMessaged {
+  kind: "job-messaged";
+  job: Job;
+  from: string;
+  text: string;
+  usd?: number;
+}
+
+export type TodoFields = Partial<Pick<Todo, "title" | "status" | "bot" | "for" | "priority" | "after">>;
+
+export type TodoChange =
+  | { kind: "create"; todo: Pick<Todo, "id" | "project" | "title" | "body"> & TodoFields }
+  | { kind: "update"; key: string; fields: TodoFields };
 
 export interface CommandGiven {
   kind: "command";
@@ -50,10 +89,19 @@ export interface JobEnded {
   /** The job's file changes, or where its branch would not take them, their patch. */
   update?: RefUpdate;
   patch?: string;
+  /** What lands with the result, once. */
+  todos?: TodoChange[];
+  transcript?: string;
+  /** How many letters of its inbox it has read. */
+  heard?: number;
+  /** The children that ran under its claim. What they spent is part of `cost`. */
+  children?: { job: Job; transcript: string }[];
 }
 
 export type JobEnding =
   | { kind: "finished"; outcome: Outcome; summary: string; branch?: number; report?: string }
+  | { kind: "exited"; command: string; code: number; output: string; fingerprint?: string }
+  | { kind: "suspended"; on: Wait; question?: string }
   | { kind: "failed"; fault: JobFault; error: string; waitMs?: number };
 
 export type Verdict = "approve" | "changes" | "reject";

@@ -6,6 +6,7 @@ export const BOTS_FOLDER = "bots";
 export const ENGINE_FOLDER = "_forgeline";
 export const ARCHIVE_FOLDER = `${ENGINE_FOLDER}/archive`;
 export const CONTROL_FILE = `${ENGINE_FOLDER}/control.md`;
+export const TRANSCRIPTS_FOLDER = `${ENGINE_FOLDER}/transcripts`;
 export const INBOX = "inbox";
 
 export type Table = "jobs" | "gates" | "notices";
@@ -15,10 +16,12 @@ export const progressFile = (project: string) => `${project}/_progress.md`;
 export const reportFile = (project: string, name: string) => `${project}/${name}`;
 export const shownFile = (project: string, serial: number, name: string) => `${project}/shown/${serial}-${name}`;
 export const approvedFile = (project: string, serial: number, name: string) => `${project}/approved/${serial}-${name}`;
-export const patchFile = (project: string, job: string) => `${project}/patches/${job}.patch`;
+export const patchFile = (project: string | undefined, job: string) => `${project ?? INBOX}/patches/${job}.patch`;
+export const todoFile = (key: string) => `${key.replace("/", "/todos/")}.md`;
+export const transcriptFile = (time: string, job: string) => `${TRANSCRIPTS_FOLDER}/${time.slice(0, 10)}/${job}.json`;
 export const recordFile = (table: Table, id: string) => `${ENGINE_FOLDER}/${table}/${id}.md`;
 
-export function archiveFile(time: string, table: Table | "projects", path: string): string {
+export function archiveFile(time: string, table: Table | "projects" | "todos", path: string): string {
   return `${ARCHIVE_FOLDER}/${time.slice(0, 10).replaceAll("-", "/")}/${table}/${path}`;
 }
 

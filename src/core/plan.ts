@@ -21,7 +21,7 @@ export interface Runner {
 
 /** What one turn of the tick means to do: first the commit, and then the effects and the jobs. */
 export interface Plan {
-  state: Pick<State, "control" | "projects" | "jobs" | "gates" | "notices">;
+  state: Pick<State, "control" | "projects" | "todos" | "jobs" | "gates" | "notices">;
   /** Records that leave the live folders for the archive. */
   finished: { jobs: Job[]; gates: Gate[] };
   /** Changes to files that are not records, such as reports. */
@@ -31,10 +31,12 @@ export interface Plan {
   story: StoryLine[];
   effects: Effect[];
   claimed: string[];
+  /** Blobs that must be read before there is a plan. One that names any is not to be committed. */
+  unread: string[];
 }
 
 export interface StoryLine {
-  /** A project's id, or `squad`. */
+  /** A project's or a job's id, `todo <id>`, or `squad`. */
   subject: string;
   /** Never a model's words: a commit message can close issues and mention people. */
   text: string;

@@ -7,10 +7,12 @@ import type { Spend } from "./spend.ts";
 export interface State {
   control: Control;
   projects: ReadonlyMap<string, Project>;
+  /** By `project/id`. */
+  todos: ReadonlyMap<string, Todo>;
   jobs: ReadonlyMap<string, Job>;
   gates: ReadonlyMap<string, Gate>;
   notices: ReadonlyMap<string, Notice>;
-  /** Projects whose files cannot be read. They are left alone, with their jobs and gates. */
+  /** Projects and todos whose files cannot be read. They are left alone, with their jobs and gates. */
   broken: ReadonlySet<string>;
   /** All that is in the state folder but the archive, by path within it. */
   files: Listing;
@@ -28,6 +30,8 @@ export interface Control {
   today?: { day: string; cost: Spend; extra_usd: number; declined: boolean };
   /** Files on the default branch that a separate state branch has taken over. */
   adopted: string[];
+  /** The newest requests that were carried out, so that a repeat of one is not. */
+  requests: string[];
 }
 
 export const PROJECT_STATUSES = ["active", "waiting", "blocked", "paused", "done", "cancelled"] as const;
@@ -40,6 +44,8 @@ export interface Project {
   phase: string;
   status: ProjectStatus;
   started_by?: string;
+  /** Runs every task, in place of the bots that the workflow names. */
+  bot?: string;
   goal: string;
   progress: Progress;
 }
@@ -63,6 +69,11 @@ export interface Progress {
   /** The work branch, once there is work on it, and its open pull request. */
   branch?: string;
   pull?: WorkPull;
+  /** The report that the todos were made from, and the visit in which they were. */
+  planned?: { blob: string; visit: number };
+  check?: CheckRun;
+  /** The issue that the project came from, and what its progress comment last said. */
+  home?: { thread: number; told?: string };
   threads: number[];
   last_command: number;
   ended?: string;
@@ -77,6 +88,21 @@ export interface Visit {
   at: string;
   by?: string;
   result?: string;
+  /** Of a gate. */
+  approved?: boolean;
+  /** Project Runner was asked what to do about this visit. */
+  repaired?: boolean;
+}
+
+/** The last run of the `check` command. */
+export interface CheckRun {
+  command: string;
+  exit_code: number;
+  report: string;
+  /** Of the source that it passed on, which need not be checked again. */
+  fingerprint?: string;
+  /** Files have changed since. */
+  stale: boolean;
 }
 
 /** A person's words, which later jobs read. */
@@ -94,7 +120,43 @@ export interface WorkPull {
   node: string;
   last_comment: number;
   last_review: number;
+  /** How often the user's CI has sent the work back, and the head on which a person let it fail. */
+  ci_rounds: number;
+  ci_waived?: string;
 }
+
+export const TODO_STATUSES = ["open", "doing", "done", "blocked"] as const;
+export type TodoStatus = (typeof TODO_STATUSES)[number];
+export const TODO_SYMBOLS: Record<TodoStatus, string> = { open: "⬜", doing: "🟨", done: "✅", blocked: "🚫" };
+
+/** There may be thousands, so a draft replaces a todo where it would change any other record. */
+export type Todo = Readonly<{
+  id: string;
+  /** Its folder: a project's id, or `inbox`. */
+  project: string;
+  title: string;
+  status: TodoStatus;
+  bot?: string;
+  for?: "human";
+  /** The lowest goes first. Left out, it is 2. */
+  priority?: number;
+  after: string[];
+  /** Its number in the plan that it came from. */
+  step?: number;
+  /** How many bots' todos lie between it and a person. */
+  depth: number;
+  job?: string;
+  attempts: number;
+  setback?: string;
+  /** What a person said when it was stuck. */
+  advice?: string;
+  branch?: string;
+  /** The project that brings its file changes to a pull request. */
+  delivery?: string;
+  result?: string;
+  ended?: string;
+  body: string;
+}>;
 
 export const JOB_STATUSES = ["queued", "running", "waiting", "completed", "failed", "aborted"] as const;
 export const OUTCOMES = ["done", "noop", "blocked"] as const;
@@ -113,15 +175,49 @@ export const JOB_FAULTS = [
 ] as const;
 export type JobFault = (typeof JOB_FAULTS)[number];
 
+/** A `step` is a todo that its project's node works through, and a `todo` is one that stands alone. */
+export const JOB_CAUSES = ["phase", "step", "repair", "todo", "route", "spawn", "chat"] as const;
+export const WAITS = ["person", "parent", "child"] as const;
+export type Wait = (typeof WAITS)[number];
+
+export interface Letter {
+  kind: "message" | "result";
+  from: string;
+  text: string;
+}
+
 export interface Job {
   id: string;
   status: (typeof JOB_STATUSES)[number];
   /** A command's job has none. */
   bot?: string;
-  cause: "phase";
-  project: string;
-  node: string;
-  visit: number;
+  cause: (typeof JOB_CAUSES)[number];
+  /** Whose budget it spends. Only a job with a `visit` is the project's own. */
+  project?: string;
+  node?: string;
+  visit?: number;
+  /** The todo that it does, or those that it routes. */
+  todos: string[];
+  /** What it was asked, by whom, and in which issue or pull request. */
+  message?: string;
+  by?: string;
+  thread?: number;
+  comment?: number;
+  /** The nodes that a repair may choose from. */
+  choices: string[];
+  parent?: string;
+  depth: number;
+  /** How many more jobs it and its children may spawn, and the money that it may use and has handed on. */
+  spawns?: number;
+  allowance?: number;
+  given: number;
+  waits_for?: Wait;
+  question?: string;
+  /** What it has yet to hear. */
+  inbox: Letter[];
+  transcript?: string;
+  /** The project that brings its file changes to a pull request. */
+  delivery?: string;
   attempt: number;
   queued: string;
   not_before?: string;
@@ -159,7 +255,17 @@ export interface Claim {
 export type Holder = { kind: "run"; id: number; attempt: number } | { kind: "process"; host: string; pid: number };
 
 /** `approval` is a workflow's own gate. The others ask whether to go on after something stopped the work. */
-export const GATE_REASONS = ["approval", "blocked", "visits", "project-budget", "day-budget", "model"] as const;
+export const GATE_REASONS = [
+  "approval",
+  "blocked",
+  "visits",
+  "project-budget",
+  "day-budget",
+  "model",
+  "ci",
+  "todo",
+  "question",
+] as const;
 export const GATE_STATUSES = ["open", "approved", "changes", "rejected", "withdrawn"] as const;
 
 export interface Gate {
@@ -170,6 +276,9 @@ export interface Gate {
   project?: string;
   node?: string;
   visit?: number;
+  /** The job that asks, or the todos that are stuck. */
+  job?: string;
+  todos: string[];
   created: string;
   /** Of what the gate shows. Changed content gets a new gate. */
   digest: string;
@@ -201,7 +310,7 @@ export interface ShownReport {
 }
 
 export type Offer =
-  | { kind: "work"; branch: string; head: string; files: ChangedFile[]; more_files: number }
+  | { kind: "work"; branch: string; head: string; files: ChangedFile[]; more_files: number; cautions: string[] }
   /** The branch adds the report as `copy`. */
   | { kind: "report"; branch: string; head: string; name: string; copy: string };
 
@@ -212,6 +321,10 @@ export interface Notice {
   state?: "open" | "closed";
   created: string;
   acting?: string;
+  /** Names a comment that is kept up to date, where any other notice is a comment of its own. */
+  updates?: string;
+  /** The text holds a model's words. */
+  quotes?: boolean;
   text: string;
 }
 
@@ -236,4 +349,8 @@ export function newProgress(): Progress {
     notes: [],
     trail: [],
   };
+}
+
+export function todoKey({ project, id }: Pick<Todo, "project" | "id">): string {
+  return `${project}/${id}`;
 }

@@ -14,5 +14,7 @@ export function tellStory(story: readonly StoryLine[]): string[] {
 export function commitMessage(story: readonly StoryLine[], skipCi: boolean): string {
   const [first = "squad: state tidied", ...rest] = tellStory(story);
   const subject = rest.length > 0 ? `${first} (and ${rest.length} more)` : first;
-  return [subject, rest.join("\n"), skipCi && "[skip ci]", "Decided-by: Project Runner"].filter(Boolean).join("\n\n");
+  const runners = new Set(story.map((line) => (line.subject.startsWith("todo ") ? "Task Runner" : "Project Runner")));
+  const decidedBy = `Decided-by: ${[...runners].join(", ") || "Project Runner"}`;
+  return [subject, rest.join("\n"), skipCi && "[skip ci]", decidedBy].filter(Boolean).join("\n\n");
 }

@@ -4,6 +4,7 @@ import {
   GATE_REASONS,
   GATE_STATUSES,
   type Gate,
+  JOB_CAUSES,
   JOB_FAULTS,
   JOB_STATUSES,
   type Job,
@@ -11,8 +12,11 @@ import {
   OUTCOMES,
   PROJECT_STATUSES,
   type Progress,
+  TODO_STATUSES,
+  TODO_SYMBOLS,
+  WAITS,
 } from "../core/records.ts";
-import { amount, choice, count, flag, scalar, text } from "./scalars.ts";
+import { amount, choice, count, flag, list, scalar, text } from "./scalars.ts";
 
 type Keys<T, Elsewhere extends keyof T = never> = v.GenericSchema<unknown, Omit<T, Elsewhere>>;
 
@@ -23,6 +27,8 @@ const time = scalar("a time such as 2027-01-04T09:00:00Z", (typed) =>
   /^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed) ? new Date(typed).toISOString() : undefined,
 );
 const spend = maybe(v.object({ usd: maybe(amount, "0"), tokens: zero, unpriced: zero }), {});
+
+const workBranch = v.pipe(text, v.startsWith("forgeline/", 'must start with "forgeline/".'));
 
 const STATUS_WORDS: Record<string, string> = { canceled: "cancelled", "in progress": "active" };
 const projectStatus = v.pipe(
@@ -37,6 +43,7 @@ export const projectSchema = v.object({
   phase: maybe(text),
   status: maybe(projectStatus),
   started_by: maybe(text),
+  bot: maybe(text),
 });
 
 export const progressSchema = v.object({
@@ -49,15 +56,80 @@ export const progressSchema = v.object({
   cost: spend,
   extra_usd: maybe(amount, "0"),
   extra_visits: many(text),
-  branch: maybe(v.pipe(text, v.startsWith("forgeline/", 'must start with "forgeline/".'))),
-  pull: maybe(v.object({ number: count, url: text, node: text, last_comment: zero, last_review: zero })),
+  branch: maybe(workBranch),
+  pull: maybe(
+    v.object({
+      number: count,
+      url: text,
+      node: text,
+      last_comment: zero,
+      last_review: zero,
+      ci_rounds: zero,
+      ci_waived: maybe(text),
+    }),
+  ),
+  planned: maybe(v.object({ blob: text, visit: count })),
+  check: maybe(v.object({ command: text, exit_code: count, report: text, fingerprint: maybe(text), stale: flag })),
+  home: maybe(v.object({ thread: count, told: maybe(text) })),
   threads: many(count),
   last_command: zero,
   ended: maybe(time),
   reports: many(text),
   notes: many(v.object({ by: text, node: text, visit: count, text })),
-  trail: many(v.object({ node: text, at: time, by: maybe(text), result: maybe(text) })),
+  trail: many(
+    v.object({
+      node: text,
+      at: time,
+      by: maybe(text),
+      result: maybe(text),
+      approved: maybe(flag),
+      repaired: maybe(flag),
+    }),
+  ),
 }) satisfies Keys<Progress>;
+
+const TODO_WORDS = new Map<string, string>([
+  ...TODO_STATUSES.map((status) => [TODO_SYMBOLS[status], status] as const),
+  ...Object.entries({ todo: "open", inprogress: "doing", completed: "done" }),
+]);
+
+/** A word, a symbol, or a symbol and its word. */
+export const todoStatus = v.pipe(
+  text,
+  v.transform((typed) => {
+    const [symbol = "", ...rest] = typed.replace(/[\s_-]|\uFE0F/g, "").toLowerCase();
+    const meant = TODO_WORDS.get(symbol);
+    const word = meant ? rest.join("") : symbol + rest.join("");
+    const said = TODO_WORDS.get(word) ?? word;
+    return meant && said && said !== meant ? typed : (meant ?? said);
+  }),
+  choice(TODO_STATUSES),
+);
+
+const PRIORITIES = ["urgent", "high", "medium", "low"];
+export const priority = scalar("urgent, high, medium, low, or a number, where the lowest goes first", (typed) => {
+  const named = PRIORITIES.indexOf(typed.toLowerCase().replace("normal", "medium").replace("critical", "urgent"));
+  return named >= 0 ? named : /^p?\d{1,6}$/i.test(typed) ? Number(typed.replace(/p/i, "")) : undefined;
+});
+
+export const todoSchema = v.object({
+  title: maybe(text),
+  status: maybe(todoStatus, "open"),
+  bot: maybe(text),
+  for: maybe(choice(["human"])),
+  priority: maybe(priority),
+  after: maybe(list, () => []),
+  step: maybe(count),
+  depth: zero,
+  job: maybe(text),
+  attempts: zero,
+  setback: maybe(text),
+  advice: maybe(text),
+  branch: maybe(workBranch),
+  delivery: maybe(text),
+  result: maybe(text),
+  ended: maybe(time),
+});
 
 export const controlSchema = v.object({
   format: maybe(count, "1"),
@@ -66,6 +138,7 @@ export const controlSchema = v.object({
   last_command: zero,
   today: maybe(v.object({ day: text, cost: spend, extra_usd: maybe(amount, "0"), declined: maybe(flag, "false") })),
   adopted: many(text),
+  requests: many(text),
 }) satisfies Keys<Control>;
 
 const holder = v.variant("kind", [
@@ -76,10 +149,26 @@ const holder = v.variant("kind", [
 export const jobSchema = v.object({
   status: choice(JOB_STATUSES),
   bot: maybe(text),
-  cause: choice(["phase"]),
-  project: text,
-  node: text,
-  visit: count,
+  cause: choice(JOB_CAUSES),
+  project: maybe(text),
+  node: maybe(text),
+  visit: maybe(count),
+  todos: many(text),
+  message: maybe(text),
+  by: maybe(text),
+  thread: maybe(count),
+  comment: maybe(count),
+  choices: many(text),
+  parent: maybe(text),
+  depth: zero,
+  spawns: maybe(count),
+  allowance: maybe(amount),
+  given: maybe(amount, "0"),
+  waits_for: maybe(choice(WAITS)),
+  question: maybe(text),
+  inbox: many(v.object({ kind: choice(["message", "result"]), from: text, text })),
+  transcript: maybe(text),
+  delivery: maybe(text),
   attempt: maybe(count, "1"),
   queued: time,
   not_before: maybe(time),
@@ -105,7 +194,14 @@ export const jobSchema = v.object({
 
 const changedFile = v.object({ path: text, change: choice(["added", "modified", "deleted"]) });
 const offer = v.variant("kind", [
-  v.object({ kind: v.literal("work"), branch: text, head: text, files: many(changedFile), more_files: zero }),
+  v.object({
+    kind: v.literal("work"),
+    branch: text,
+    head: text,
+    files: many(changedFile),
+    more_files: zero,
+    cautions: many(text),
+  }),
   v.object({ kind: v.literal("report"), branch: text, head: text, name: text, copy: text }),
 ]);
 
@@ -116,6 +212,8 @@ export const gateSchema = v.object({
   project: maybe(text),
   node: maybe(text),
   visit: maybe(count),
+  job: maybe(text),
+  todos: many(text),
   created: time,
   digest: text,
   marker: text,
@@ -138,4 +236,6 @@ export const noticeSchema = v.object({
   state: maybe(choice(["open", "closed"])),
   created: time,
   acting: maybe(time),
+  updates: maybe(text),
+  quotes: maybe(flag),
 }) satisfies Keys<Notice, "id" | "text">;

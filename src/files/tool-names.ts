@@ -3,6 +3,7 @@ export const TOOL_GROUPS = {
   files: ["readFile", "listFiles", "searchFiles", "diff", "writeFile", "editFile", "moveFile", "deleteFile", "bash"],
   todos: ["createTodoItem", "findTodoItems", "updateTodoItem"],
   agents: ["spawnAgent", "checkAgentJob", "abortAgent", "chatAgent", "listAgents", "askMainAgent"],
+  projects: ["startProject", "projectStatus", "decideGate"],
   people: ["askHuman", "sendFile"],
   schedules: ["scheduleSet", "scheduleList", "scheduleDelete", "scheduleHistory"],
   knowledge: ["loadSkill", "shapes"],

@@ -1,15 +1,25 @@
 import type { Definitions } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
-import { CONTROL_FILE, ENGINE_FOLDER, progressFile, projectFile, type Table } from "../core/layout.ts";
+import { CONTROL_FILE, ENGINE_FOLDER, INBOX, progressFile, projectFile, type Table, todoFile } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
-import { type Control, FORMAT, hasEnded, newProgress, type Project, type State } from "../core/records.ts";
+import {
+  type Control,
+  FORMAT,
+  hasEnded,
+  newProgress,
+  type Project,
+  type State,
+  type Todo,
+  todoKey,
+} from "../core/records.ts";
 import { suggest } from "../core/suggest.ts";
 import { titleOf } from "../core/title.ts";
+import { orderProblems } from "../core/todos/todo-graph.ts";
 import type { Contents, FileKind } from "../files/read-file.ts";
 import type { Lookup, Wanted } from "./parse-cache.ts";
 
-const NO_CONTROL: Control = { format: FORMAT, paused: false, serial: 0, last_command: 0, adopted: [] };
+const NO_CONTROL: Control = { format: FORMAT, paused: false, serial: 0, last_command: 0, adopted: [], requests: [] };
 
 /** A problem with a key, whose line is looked up only when there is one to report. */
 export interface KeyProblem {
@@ -30,6 +40,8 @@ function kindOf(path: string, files: Listing): FileKind | undefined {
   if (deeper || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
   if (folder === ENGINE_FOLDER) return (["jobs", "gates", "notices"] as const).find((table) => id && table === name);
+  if (name === "todos" && id)
+    return (folder === INBOX || files.has(projectFile(folder))) && !/^readme\.md$/i.test(id) ? "todo" : undefined;
   if (path === projectFile(folder)) return "project";
   return path === progressFile(folder) && files.has(projectFile(folder)) ? "progress" : undefined;
 }
@@ -63,9 +75,26 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
     else broken.add(id);
   }
 
+  const todos = new Map<string, Todo>();
+  for (const { kind, path } of wanted) {
+    if (kind !== "todo") continue;
+    const todo = lookup(kind, path)?.value;
+    if (todo) todos.set(todoKey(todo), todo);
+    else broken.add(path.slice(root.length + 1, -3).replace("/todos/", "/"));
+    if (todo?.bot && todo.status === "open" && !definitions.bots.has(todo.bot)) {
+      keyProblems.push({
+        file: path,
+        key: "bot",
+        message: `There is no bot "${todo.bot}". ${suggest(todo.bot, [...definitions.bots.keys()])}`,
+      });
+    }
+  }
+  for (const { key, message } of orderProblems(todos, broken))
+    keyProblems.push({ file: `${root}/${todoFile(key)}`, key: "after", message });
+
   const control = readControl(`${root}/${CONTROL_FILE}`, lookup);
   const [jobs, gates, notices] = [table("jobs"), table("gates"), table("notices")];
-  const state: State = { control, projects, jobs, gates, notices, broken, files };
+  const state: State = { control, projects, todos, jobs, gates, notices, broken, files };
   return { state, problems, keyProblems };
 }
 
@@ -89,20 +118,24 @@ function projectOf(id: string, keys: Contents["project"], progress: Project["pro
     phase: phase ?? typed,
     status: keys.status ?? progress.status ?? "active",
     started_by: keys.started_by,
+    bot: keys.bot,
     goal: keys.goal || (keys.title ?? ""),
     progress,
   };
 }
 
 /** A finished project is history, and may well name a workflow that is gone. */
-function faultOf(project: Project, { workflows }: Definitions): Omit<KeyProblem, "file"> | undefined {
+function faultOf(project: Project, { workflows, bots }: Definitions): Omit<KeyProblem, "file"> | undefined {
   if (hasEnded(project)) return undefined;
   const workflow = workflows.get(project.workflow);
   if (!workflow) {
     const remedy = workflows.size > 0 ? suggest(project.workflow, [...workflows.keys()]) : "Run `forgeline init`.";
     return { key: "workflow", message: `There is no usable workflow "${project.workflow}". ${remedy}` };
   }
-  if (!workflow.nodes.has(project.phase)) {
+  if (project.bot && !bots.has(project.bot))
+    return { key: "bot", message: `There is no bot "${project.bot}". ${suggest(project.bot, [...bots.keys()])}` };
+  // A node that was taken out from under a project is Project Runner's to deal with. A slip of the hand is not.
+  if (!workflow.nodes.has(project.phase) && project.phase !== project.progress.phase) {
     const remedy = suggest(project.phase, [...workflow.nodes.keys()]);
     return { key: "phase", message: `Phase "${project.phase}" is not in the workflow "${workflow.id}". ${remedy}` };
   }

@@ -1,7 +1,7 @@
 import type { FileChange } from "../core/git-terms.ts";
-import { archiveFile, CONTROL_FILE, progressFile, projectFile, recordFile } from "../core/layout.ts";
+import { archiveFile, CONTROL_FILE, progressFile, projectFile, recordFile, todoFile } from "../core/layout.ts";
 import type { Plan } from "../core/plan.ts";
-import type { Gate, Job, Notice, Project } from "../core/records.ts";
+import type { Gate, Job, Notice, Project, Todo } from "../core/records.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** A record as its file has it. */
@@ -70,6 +70,10 @@ function listRewrites({ state: before }: Snapshot, { state: after, finished, sto
     add(projectFile(project.id), projectForm, implied, project);
   }
 
+  for (const [key, todo] of after.todos) {
+    const old = before.todos.get(key);
+    if (todo !== old) add(todoFile(key), todoForm, old, todo);
+  }
   for (const job of after.jobs.values()) add(recordFile("jobs", job.id), jobForm, before.jobs.get(job.id), job);
   for (const gate of after.gates.values()) add(recordFile("gates", gate.id), gateForm, before.gates.get(gate.id), gate);
   for (const notice of after.notices.values()) {
@@ -92,20 +96,25 @@ function projectForm({
   phase,
   status,
   started_by,
+  bot,
   goal,
 }: Omit<Project, "status"> & { status?: string }): Form {
-  return { keys: { title, workflow, phase, status, started_by }, body: goal };
+  return { keys: { title, workflow, phase, status, started_by, bot }, body: goal };
 }
 
+const todoForm = ({ id: _, project: __, body, ...keys }: Todo) => plain(keys, body);
 const jobForm = ({ id: _, result, ...keys }: Job) => plain(keys, result);
 const gateForm = ({ id: _, summary, ...keys }: Gate) => plain(keys, summary);
 const noticeForm = ({ id: _, text, ...keys }: Notice) => plain(keys, text);
 
+/** Keys whose absence reads as 0. For others, such as an exit code, 0 says something. */
+const COUNTS = new Set(["serial", "attempts", "extra_usd", "last_command", "depth", "given", "wakes", "turns"]);
+
 /** Leaves out what is empty, which reads back as the same. */
 function plain(record: object, body: string): Form {
-  const isEmpty = (value: unknown) =>
-    value === undefined || value === 0 || (Array.isArray(value) && value.length === 0);
-  return { keys: Object.fromEntries(Object.entries(record).filter(([, value]) => !isEmpty(value))), body };
+  const isEmpty = (key: string, value: unknown) =>
+    value === undefined || (value === 0 && COUNTS.has(key)) || (Array.isArray(value) && value.length === 0);
+  return { keys: Object.fromEntries(Object.entries(record).filter(([key, value]) => !isEmpty(key, value))), body };
 }
 
 function differences(before: Form["keys"], after: Form["keys"]): Form["keys"] {

@@ -2,9 +2,11 @@ import type { GateNode } from "../definitions.ts";
 import { type Draft, gateMarked, nodeOf, say } from "../draft.ts";
 import type { GateAnswered } from "../facts.ts";
 import { todayOf } from "../jobs/budget.ts";
-import { addNote, endProject, enter } from "../projects/move-project.ts";
+import { abortJob } from "../jobs/void-job.ts";
+import { addNote, endProject, enter, markApproved } from "../projects/move-project.ts";
 import { reworkNode } from "../projects/reach-gate.ts";
 import type { Gate, Project } from "../records.ts";
+import { retryTodos } from "../todos/change-todos.ts";
 import { closeGate } from "./close-gate.ts";
 import { postNotice } from "./notices.ts";
 import { unblockProject } from "./open-gate.ts";
@@ -13,14 +15,18 @@ import { unblockProject } from "./open-gate.ts";
 export function answerGate(draft: Draft, answer: GateAnswered): void {
   const gate = gateMarked(draft, answer.marker);
   if (!gate) return;
+  if (gate.reason === "question" || gate.reason === "todo") {
+    answerForWork(draft, gate, answer);
+    return;
+  }
   if (gate.project === undefined) {
     answerSquadGate(draft, gate, answer);
     return;
   }
   const project = draft.projects.get(gate.project);
   const node = project && nodeOf(draft, project);
-  if (!project || !node) return;
-  if (gate.reason === "approval" && node.kind === "gate") answerApproval(draft, { project, node, gate }, answer);
+  if (!project) return;
+  if (gate.reason === "approval" && node?.kind === "gate") answerApproval(draft, { project, node, gate }, answer);
   else answerBlocker(draft, project, gate, answer);
 }
 
@@ -46,6 +52,7 @@ function answerApproval(draft: Draft, { project, node, gate }: Approval, answer:
     followRejection(draft, project, node, by);
   } else if (verdict === "changes") {
     const next = reworkNode(draft, project, node);
+    if (pull) pull.ci_rounds = 0;
     if (pull && upTo && gate.pull === pull.number) {
       Object.assign(pull, { last_comment: upTo.comment, last_review: upTo.review });
     }
@@ -60,6 +67,7 @@ function answerApproval(draft: Draft, { project, node, gate }: Approval, answer:
     const all = gate.approved_by.join(" and ");
     closeGate(draft, gate, { status: "approved", text: `Approved by ${all}.`, by, words });
     say(draft, project.id, `${node.id} approved by ${all}`);
+    markApproved(project);
     enter(draft, project, node.next);
   }
 }
@@ -80,6 +88,29 @@ function answerBlocker(draft: Draft, project: Project, gate: Gate, { verdict, by
   addNote(project, by, words);
   unblockProject(draft, project, gate);
   say(draft, project.id, `unblocked by ${by}`);
+  const node = nodeOf(draft, project);
+  if (gate.reason === "ci" && verdict === "changes" && node?.kind === "gate")
+    enter(draft, project, reworkNode(draft, project, node));
+}
+
+/** A bot's question, or todos that are stuck. */
+function answerForWork(draft: Draft, gate: Gate, { verdict, by, words }: GateAnswered): void {
+  const goOn = verdict !== "reject";
+  const job = draft.jobs.get(gate.job ?? "");
+  const project = draft.projects.get(gate.project ?? "");
+  closeGate(draft, gate, {
+    status: goOn ? "approved" : "rejected",
+    text: `${goOn ? "Answered" : "Rejected"} by ${by}.`,
+    by,
+    words,
+  });
+  say(draft, gate.project, `${gate.id} ${goOn ? "answered" : "rejected"} by ${by}`);
+  if (goOn) {
+    job?.inbox.push({ kind: "message", from: by, text: words || "Yes, go on." });
+    if (project) addNote(project, by, words);
+    retryTodos(draft, gate.todos, { by, advice: words });
+  } else if (project) endProject(draft, project, "cancelled", `cancelled by ${by}`);
+  else if (job) abortJob(draft, job.id, by);
 }
 
 function answerSquadGate(draft: Draft, gate: Gate, { verdict, by, words }: GateAnswered): void {

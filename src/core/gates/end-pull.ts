@@ -1,7 +1,7 @@
 import { copyFile, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { PullEnded } from "../facts.ts";
 import { reportFile } from "../layout.ts";
-import { enter, setStatus } from "../projects/move-project.ts";
+import { enter, markApproved, setStatus } from "../projects/move-project.ts";
 import { hasEnded } from "../records.ts";
 import { followRejection } from "./answer-gate.ts";
 import { closeGate } from "./close-gate.ts";
@@ -38,5 +38,6 @@ export function endPull(draft: Draft, { how, project: id, branch, number, head, 
   const what = number === undefined ? branch : `pull request ${number}`;
   say(draft, id, `${what}${head ? ` at ${head.slice(0, 7)}` : ""} merged by ${by}`);
   if (hasEnded(project)) setStatus(project, "active");
+  if (gate) markApproved(project);
   enter(draft, project, node.next);
 }

@@ -2,16 +2,20 @@ import { digest } from "../digest.ts";
 import { blobAt, copyFile, type Draft, nextId, nodeOf, say } from "../draft.ts";
 import { reportFile, shownFile } from "../layout.ts";
 import { setStatus } from "../projects/move-project.ts";
-import type { Gate, Project, ShownReport } from "../records.ts";
+import { type Gate, type Project, type ShownReport, todoKey } from "../records.ts";
+import { retryTodos } from "../todos/change-todos.ts";
+import { todosOf } from "../todos/todo-graph.ts";
 
 interface Question {
   reason: Gate["reason"];
   title: string;
   summary: string;
   reports?: string[];
+  job?: string;
+  todos?: string[];
 }
 
-/** A gate on the project's current visit, or with no project, on the whole squad. */
+/** A gate on the project's current visit, or one that stands by itself. */
 export function openGate(draft: Draft, project: Project | undefined, question: Question): Gate {
   const { reason, title, summary } = question;
   const id = nextId(draft, project, project && reason === "approval" ? project.phase : reason);
@@ -23,6 +27,8 @@ export function openGate(draft: Draft, project: Project | undefined, question: Q
     project: project?.id,
     node: project?.phase,
     visit: project?.progress.trail.length,
+    job: question.job,
+    todos: question.todos ?? [],
     created: draft.now,
     digest: digest(title, summary),
     marker: digest(id, draft.now, draft.runner.nonce),
@@ -46,6 +52,7 @@ export function blockProject(draft: Draft, project: Project, question: Omit<Ques
 export function unblockProject(draft: Draft, project: Project, gate: Gate): void {
   const { progress } = project;
   progress.attempts = 0;
+  retryTodos(draft, todosOf(draft.todos, project.id).map(todoKey), { by: gate.answered_by ?? "hand" });
   if (gate.reason === "project-budget") progress.extra_usd += draft.definitions.settings.limits.usdPerProject;
   if (gate.reason === "visits" && nodeOf(draft, project)) progress.extra_visits.push(project.phase);
 }

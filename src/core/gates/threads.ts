@@ -24,7 +24,8 @@ export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void
   if (!progress) return;
   if (!progress.threads.includes(thread.number)) progress.threads.push(thread.number);
   if (thread.kind === "pull" && gate.offer?.kind === "work" && gate.node) {
-    const taken = progress.pull?.number === thread.number ? progress.pull : { last_comment: 0, last_review: 0 };
+    const taken =
+      progress.pull?.number === thread.number ? progress.pull : { last_comment: 0, last_review: 0, ci_rounds: 0 };
     progress.pull = { ...taken, number: thread.number, url: thread.url, node: gate.node };
   }
 }

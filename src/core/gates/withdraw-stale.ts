@@ -17,6 +17,9 @@ function whyStale(draft: Draft, gate: Gate): string | undefined {
   if (gate.reason === "day-budget" && gate.created.slice(0, 10) < draft.now.slice(0, 10)) {
     return "A new day has begun, and work goes on.";
   }
+  if (gate.job && draft.jobs.get(gate.job)?.waits_for !== "person") return "The job no longer waits for this answer.";
+  const isStuck = (key: string) => draft.todos.get(key)?.status === "blocked" || draft.before.broken.has(key);
+  if (gate.reason === "todo" && !gate.todos.some(isStuck)) return "The todo is no longer blocked.";
   if (gate.project === undefined || draft.before.broken.has(gate.project)) return undefined;
   const project = draft.projects.get(gate.project);
   if (!project) return "The project was deleted.";

@@ -1,10 +1,11 @@
 import { CLAIM_MARGIN_MS, HARD_DEADLINE_GRACE_MS, isOlder, later, WAKE_STALE_MS } from "../deadlines.ts";
-import { type Draft, gatesOf, say } from "../draft.ts";
+import { type Draft, gatesOf, hasGate, tell } from "../draft.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
-import type { Job, Project } from "../records.ts";
+import { hasEnded, type Job, type Project } from "../records.ts";
 import { describeSpend, dollars } from "../spend.ts";
 import { fitOf, limitsOf, todayOf } from "./budget.ts";
-import { voidJob } from "./end-job.ts";
+import { failJob } from "./end-job.ts";
+import { takeResults } from "./take-results.ts";
 
 const MAX_WAKES = 5;
 
@@ -14,11 +15,12 @@ export function assignJobs(draft: Draft): void {
   if (draft.control.paused || hasGate(draft, "model")) return;
 
   const placed = [...draft.jobs.values()].filter((job) => job.claim);
-  for (const { job, project } of dueJobs(draft)) {
+  for (const job of dueJobs(draft)) {
+    const project = draft.projects.get(job.project ?? "");
     if (placed.length >= definitions.settings.limits.parallelJobs) break;
-    if (gatesOf(draft, project).length > 0) continue;
+    if (job.status !== "queued" || !mayStart(draft, job, project)) continue;
     const fit = fitOf(draft, job, placed);
-    if (fit === "project-budget") stopProject(draft, project, job);
+    if (project && fit === "project-budget" && gatesOf(draft, project).length === 0) stopProject(draft, project, job);
     if (fit === "day-budget") stopDay(draft);
     if (fit !== "fits") continue;
 
@@ -29,42 +31,53 @@ export function assignJobs(draft: Draft): void {
       const claim = { nonce: runner.nonce, expires, usd: usdPerJob, holder: runner.holder };
       Object.assign(job, { status: "running", claim, started: draft.now, run_url: runner.url, woken: undefined });
       draft.claimed.push(job.id);
-      say(draft, job.project, `${job.node} started${job.bot ? ` by ${job.bot}` : ""}`);
-    } else if (runner.wakes) wake(draft, project, job);
+      tell(draft, job, `started${job.bot ? ` by ${job.bot}` : ""}`);
+    } else if (runner.wakes) wake(draft, job);
     else continue;
     placed.push(job);
   }
 }
 
 /** The job that this runner was woken for comes first, then those that were promised a place, then the oldest. */
-function dueJobs(draft: Draft): { job: Job; project: Project }[] {
+function dueJobs(draft: Draft): Job[] {
   const rank = (job: Job) => (job.id === draft.runner.prefers ? 0 : isAwaited(draft, job) ? 1 : 2);
   return [...draft.jobs.values()]
     .filter((job) => job.status === "queued" && (job.not_before ?? "") <= draft.now)
     .filter((job) => job.bot === undefined || draft.definitions.bots.has(job.bot))
-    .sort((a, b) => rank(a) - rank(b) || Date.parse(a.queued) - Date.parse(b.queued))
-    .flatMap((job) => {
-      const project = draft.projects.get(job.project);
-      return project?.status === "active" ? [{ job, project }] : [];
-    });
+    .sort(
+      (a, b) => rank(a) - rank(b) || Date.parse(a.queued) - Date.parse(b.queued) || (a.comment ?? 0) - (b.comment ?? 0),
+    );
+}
+
+function mayStart(draft: Draft, job: Job, project: Project | undefined): boolean {
+  if ([job.project ?? "", ...job.todos].some((id) => job.cause !== "route" && draft.before.broken.has(id)))
+    return false;
+  if (job.visit !== undefined) return project?.status === "active" && gatesOf(draft, project).length === 0;
+  if (project && !hasEnded(project) && project.status === "paused") return false;
+  // A conversation's messages are answered in order.
+  const isAhead = (other: Job) =>
+    other.cause === "chat" && other.thread === job.thread && (other.comment ?? 0) < (job.comment ?? 0);
+  return (
+    job.cause !== "chat" || ![...draft.jobs.values()].some((other) => isAhead(other) && other.status !== "waiting")
+  );
 }
 
 function isAwaited(draft: Draft, job: Job): boolean {
   return job.woken !== undefined && !isOlder(job.woken, WAKE_STALE_MS, draft.now);
 }
 
-function wake(draft: Draft, project: Project, job: Job): void {
+function wake(draft: Draft, job: Job): void {
   if (isAwaited(draft, job)) return;
   if (job.wakes >= MAX_WAKES) {
-    const summary = `No runner took ${job.node} after ${MAX_WAKES} dispatches. Check that the Forgeline workflow is enabled, and that the Action's \`time-limit\` is longer than the job's \`timeout\`.`;
-    voidJob(draft, job, summary);
-    blockProject(draft, project, { title: `No runner takes ${job.node}`, summary });
+    const error = `No runner took the job after ${MAX_WAKES} dispatches. Check that the Forgeline workflow is enabled, and that the Action's \`time-limit\` is longer than the job's \`timeout\`.`;
+    failJob(draft, job, "stuck", error);
+    takeResults(draft);
     return;
   }
   job.woken = draft.now;
   job.wakes += 1;
   draft.effects.push({ kind: "wake", job: job.id });
-  if (draft.before.jobs.has(job.id)) say(draft, job.project, `runner called for ${job.node}`);
+  if (draft.before.jobs.has(job.id)) tell(draft, job, "handed off");
 }
 
 function stopProject(draft: Draft, project: Project, job: Job): void {
@@ -73,7 +86,7 @@ function stopProject(draft: Draft, project: Project, job: Job): void {
   blockProject(draft, project, {
     reason: "project-budget",
     title: "The project's budget is used up",
-    summary: `It has used ${describeSpend(cost)} of ${dollars(usdPerProject + extra_usd)}, and ${job.node} may cost ${dollars(limitsOf(draft.definitions, job).usdPerJob)}. Approving allows another ${dollars(usdPerProject)} (\`limits.usd_per_project\`).`,
+    summary: `It has used ${describeSpend(cost)} of ${dollars(usdPerProject + extra_usd)}, and the next job may cost ${dollars(limitsOf(draft.definitions, job).usdPerJob)}. Approving allows another ${dollars(usdPerProject)} (\`limits.usd_per_project\`).`,
   });
 }
 
@@ -86,8 +99,4 @@ function stopDay(draft: Draft): void {
     title: "Today's budget is used up",
     summary: `The squad has used ${describeSpend(today.cost)} of ${dollars(usdPerDay + today.extra_usd)} today, which leaves too little for the next job. Work goes on by itself after midnight UTC. Approving allows another ${dollars(usdPerDay)} today (\`limits.usd_per_day\`).`,
   });
-}
-
-export function hasGate(draft: Draft, reason: "model" | "day-budget"): boolean {
-  return [...draft.gates.values()].some((gate) => gate.reason === reason);
 }

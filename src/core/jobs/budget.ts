@@ -1,18 +1,31 @@
 import type { Definitions, JobLimits } from "../definitions.ts";
 import type { Draft } from "../draft.ts";
-import type { Control, Job } from "../records.ts";
+import { type Control, hasEnded, type Job } from "../records.ts";
 import { addSpend, NOTHING_SPENT, type Spend } from "../spend.ts";
 
-/** A bot's own limits over the settings'. No job may cost more than its project or its day. */
-export function limitsOf({ settings, bots }: Definitions, job: Job): JobLimits {
+/**
+ * A bot's own limits over the settings', less what the job has already used or handed to its children. No job may
+ * cost more than its project or its day.
+ */
+export function limitsOf(
+  { settings, bots }: Definitions,
+  job: Pick<Job, "bot" | "allowance" | "cost" | "given">,
+): JobLimits {
   const { turns, timeoutMs, usdPerJob, tokensPerJob, usdPerProject, usdPerDay } = settings.limits;
   const own = bots.get(job.bot ?? "")?.limits ?? {};
+  const cap = job.bot ? Math.min(own.usdPerJob ?? usdPerJob, usdPerProject, usdPerDay) : 0;
+  const left = Math.max(0, Math.min(cap, (job.allowance ?? cap) - worthOf(job.cost, settings.limits) - job.given));
   return {
     turns: own.turns ?? turns,
     timeoutMs: own.timeoutMs ?? timeoutMs,
-    usdPerJob: job.bot ? Math.min(own.usdPerJob ?? usdPerJob, usdPerProject, usdPerDay) : 0,
-    tokensPerJob: own.tokensPerJob ?? tokensPerJob,
+    usdPerJob: Math.round(left * 1e6) / 1e6,
+    tokensPerJob: Math.round((own.tokensPerJob ?? tokensPerJob) * (cap > 0 ? left / cap : 1)),
   };
+}
+
+/** Tokens with no price count at the rate that makes a job's token cap worth its money cap. */
+export function worthOf(cost: Spend, limits: JobLimits): number {
+  return cost.usd + (cost.unpriced * limits.usdPerJob) / limits.tokensPerJob;
 }
 
 /** The current day's account. A runner whose clock lags does not turn the day back. */
@@ -25,7 +38,7 @@ export function todayOf({ control, now }: Pick<Draft, "control" | "now">): NonNu
 export function charge(draft: Draft, job: Job, cost: Spend): void {
   job.cost = addSpend(job.cost, cost);
   if (cost.usd === 0 && cost.tokens === 0) return;
-  const progress = draft.projects.get(job.project)?.progress;
+  const progress = draft.projects.get(job.project ?? "")?.progress;
   if (progress) progress.cost = addSpend(progress.cost, cost);
   const today = todayOf(draft);
   draft.control.today = { ...today, cost: addSpend(today.cost, cost) };
@@ -38,16 +51,16 @@ export function fitOf(draft: Draft, job: Job, ahead: readonly Job[]): Fit {
   const { limits } = draft.definitions.settings;
   const capOf = (job: Job) => job.claim?.usd ?? limitsOf(draft.definitions, job).usdPerJob;
   const reserved = (jobs: readonly Job[]) => jobs.reduce((sum, job) => sum + capOf(job), 0);
-  // Tokens with no price count at the rate that makes a job's token cap worth its money cap.
-  const used = (cost: Spend) => cost.usd + (cost.unpriced * limits.usdPerJob) / limits.tokensPerJob;
+  const used = (cost: Spend) => worthOf(cost, limits);
 
   const cap = capOf(job);
   if (cap === 0) return "fits";
-  const progress = draft.projects.get(job.project)?.progress;
+  const project = draft.projects.get(job.project ?? "");
+  const progress = project && !hasEnded(project) ? project.progress : undefined;
   const today = todayOf(draft);
   const inProject = progress ? limits.usdPerProject + progress.extra_usd - used(progress.cost) : Infinity;
   const inDay = limits.usdPerDay + today.extra_usd - used(today.cost);
-  const siblings = ahead.filter((other) => other.project === job.project);
+  const siblings = ahead.filter((other) => progress && other.project === job.project);
   if (cap > inProject) return siblings.length > 0 ? "later" : "project-budget";
   if (cap > inDay) return "day-budget";
   return cap + reserved(siblings) > inProject || cap + reserved(ahead) > inDay ? "later" : "fits";

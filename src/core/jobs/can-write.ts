@@ -1,6 +1,6 @@
 import type { Bot } from "../definitions.ts";
 
-const WRITING_TOOLS = ["writeFile", "editFile", "moveFile", "deleteFile", "bash"];
+export const WRITING_TOOLS = ["writeFile", "editFile", "moveFile", "deleteFile", "bash"];
 
 /** Whether a bot's changes are kept. With `write: []` it may run commands, and what they leave is dropped. */
 export function canWrite(bot: Bot): boolean {

@@ -1,57 +1,77 @@
 import { later } from "../deadlines.ts";
-import { type Draft, nodeOf, say } from "../draft.ts";
-import type { Fact, JobEnded } from "../facts.ts";
-import { patchFile, reportFile } from "../layout.ts";
-import { isLive, type Job, type JobFault } from "../records.ts";
+import { type Draft, nodeOf, tell } from "../draft.ts";
+import type { Fact, JobEnded, JobEnding } from "../facts.ts";
+import { patchFile, reportFile, transcriptFile } from "../layout.ts";
+import { recordExit } from "../projects/reach-run.ts";
+import type { Job, JobFault } from "../records.ts";
 import { NOTHING_SPENT, type Spend } from "../spend.ts";
+import { changeTodos } from "../todos/change-todos.ts";
 import { charge } from "./budget.ts";
+import { suspendJob } from "./letters.ts";
 
 /** Lands a runner's result, if its claim stands. An aborted job only settles what it spent. */
 export function endJob(draft: Draft, fact: JobEnded): void {
   const job = draft.jobs.get(fact.job);
   if (job?.claim?.nonce !== fact.nonce) return;
-  Object.assign(job, { model: fact.model, turns: fact.turns, steps: fact.steps });
+  Object.assign(job, {
+    model: fact.model,
+    turns: job.turns + fact.turns,
+    steps: [...job.steps, ...fact.steps].slice(-200),
+  });
   settle(draft, job, fact.cost);
   if (job.status !== "running") return;
-  const project = draft.projects.get(job.project);
-  if (project ? project.progress.trail.length !== job.visit : !draft.before.broken.has(job.project)) {
-    voidJob(draft, job, "The project had moved on.");
-    return;
+
+  if (fact.update) {
+    draft.updates.push(fact.update);
+    job.work = fact.update.branch;
+    const progress = job.visit === undefined ? undefined : draft.projects.get(job.project ?? "")?.progress;
+    if (progress) progress.branch = job.work;
+    if (progress?.check) progress.check.stale = true;
+  }
+  if (fact.patch) draft.files.set(patchFile(job.project, job.id), { text: fact.patch });
+  for (const { job: child, transcript } of fact.children ?? []) {
+    draft.finished.jobs.push({ ...child, transcript: keepTranscript(draft, child, transcript) });
   }
 
-  if (fact.update) draft.updates.push(fact.update);
-  if (fact.patch) draft.files.set(patchFile(job.project, job.id), { text: fact.patch });
-  job.work = fact.update?.branch;
   const { ending } = fact;
+  if (fact.transcript) job.transcript = keepTranscript(draft, job, fact.transcript);
+  job.inbox = job.inbox.slice(fact.heard ?? 0);
   if (ending.kind === "failed") {
-    fail(draft, job, ending.fault, ending.error);
+    failJob(draft, job, ending.fault, ending.error);
     if (ending.waitMs) job.retry_at = later(draft.now, ending.waitMs);
     return;
   }
+  job.error = undefined;
+  changeTodos(draft, fact.todos ?? [], { by: job.bot ?? job.id, depth: job.depth + 1, isBot: true });
+  if (ending.kind === "suspended") suspendJob(draft, job, ending);
+  else if (ending.kind === "exited") recordExit(draft, job, ending);
+  else finishJob(draft, job, ending);
+}
 
-  const { outcome, summary, branch, report } = ending;
+function finishJob(
+  draft: Draft,
+  job: Job,
+  { outcome, summary, branch, report }: Extract<JobEnding, { kind: "finished" }>,
+) {
   Object.assign(job, { status: "completed", outcome, branch, result: summary });
-  if (report) {
-    const node = project && nodeOf(draft, project);
-    // A blocked bot's account must not replace a report that earlier work produced.
-    job.report = (outcome !== "blocked" && node?.kind === "task" && node.output) || `${job.node}-notes.md`;
-    draft.files.set(reportFile(job.project, job.report), { text: `${report.trimEnd()}\n` });
+  tell(draft, job, outcome === "noop" ? "had nothing to do" : outcome);
+  if (!report) return;
+  if (job.cause !== "phase" || !job.project) {
+    job.result = `${summary}\n\n${report.trimEnd()}`;
+    return;
   }
-  say(draft, job.project, `${job.node} ${outcome === "noop" ? "had nothing to do" : outcome}`);
+  const project = draft.projects.get(job.project);
+  const node = project && nodeOf(draft, project);
+  // A blocked bot's account must not replace a report that earlier work produced.
+  job.report = (outcome !== "blocked" && node?.kind === "task" && node.output) || `${job.node}-notes.md`;
+  draft.files.set(reportFile(job.project, job.report), { text: `${report.trimEnd()}\n` });
 }
 
-/** Stops a job that is no longer wanted. If it is running, its result will not land. */
-export function voidJob(draft: Draft, job: Job, why: string): void {
-  if (!isLive(job)) return;
-  Object.assign(job, { status: "aborted", error: why, ended: draft.now, woken: undefined });
-  if (!job.claim) fileJob(draft, job);
-}
-
-export function abortJob(draft: Draft, id: string, by: string): void {
-  const job = draft.jobs.get(id);
-  if (!job || !isLive(job)) return;
-  Object.assign(job, { status: "aborted", fault: "cancelled", error: `It was aborted by ${by}.`, ended: draft.now });
-  say(draft, job.project, `${job.node} aborted by ${by}`);
+function keepTranscript(draft: Draft, job: Job, text: string): string {
+  const path = transcriptFile(draft.now, job.id);
+  if (job.transcript && draft.before.files.has(job.transcript)) draft.files.set(job.transcript, null);
+  draft.files.set(path, { text });
+  return path;
 }
 
 export function loseHolder(draft: Draft, { job: id, nonce, how }: Extract<Fact, { kind: "holder-gone" }>): void {
@@ -67,29 +87,22 @@ export function expireClaims(draft: Draft): void {
   }
 }
 
-export function fileJob(draft: Draft, job: Job): void {
-  draft.jobs.delete(job.id);
-  draft.finished.jobs.push({ ...job, ended: job.ended ?? draft.now });
-}
-
 /** Nobody knows what a lost runner spent, so its whole reservation is charged. */
 function forfeit(draft: Draft, job: Job, fault: JobFault, error: string): void {
   settle(draft, job, { ...NOTHING_SPENT, usd: job.claim?.usd ?? 0 });
-  if (job.status === "running") fail(draft, job, fault, error);
+  if (job.status === "running") failJob(draft, job, fault, error);
 }
 
 function settle(draft: Draft, job: Job, cost: Spend): void {
   charge(draft, job, cost);
   job.claim = undefined;
   job.ended = draft.now;
-  if (job.status !== "running") say(draft, job.project, `${job.node} stopped`);
+  if (job.status !== "running") tell(draft, job, "stopped");
 }
 
-function fail(draft: Draft, job: Job, fault: JobFault, error: string): void {
-  Object.assign(job, { status: "failed", fault, error });
-  say(
-    draft,
-    job.project,
-    `${job.node} ${fault === "error" || fault === "stuck" ? "failed" : fault === "conflict" ? "conflicted" : fault}`,
-  );
+const TOLD_AS: Partial<Record<JobFault, string>> = { error: "failed", stuck: "failed", conflict: "conflicted" };
+
+export function failJob(draft: Draft, job: Job, fault: JobFault, error: string): void {
+  Object.assign(job, { status: "failed", fault, error, woken: undefined });
+  tell(draft, job, TOLD_AS[fault] ?? fault);
 }

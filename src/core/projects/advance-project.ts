@@ -1,10 +1,13 @@
 import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, gatesOf, jobsOf, nodeOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
-import { queueJob } from "../jobs/queue-job.ts";
+import { queuePhase } from "../jobs/queue-job.ts";
 import { hasEnded, isLive, type Project } from "../records.ts";
+import { workThroughTodos } from "../todos/work-through.ts";
 import { enter, setStatus } from "./move-project.ts";
 import { reachGate } from "./reach-gate.ts";
+import { reachRun } from "./reach-run.ts";
+import { repairProject } from "./repair-project.ts";
 
 /** Sees to it that a live project has a job or a gate, and that its status says which. */
 export function advanceProject(draft: Draft, project: Project): void {
@@ -14,7 +17,9 @@ export function advanceProject(draft: Draft, project: Project): void {
     visit = project.progress.trail.length;
     const node = nodeOf(draft, project);
     if (node?.kind === "end") enter(draft, project, undefined);
-    else if (node && isIdle(draft, project)) startNode(draft, project, node);
+    else if (project.status === "paused" || gatesOf(draft, project).length > 0) break;
+    else if (!node) repairProject(draft, project);
+    else if (isWithinVisits(draft, project, node)) startNode(draft, project, node);
   }
 
   if (hasEnded(project) || project.status === "paused") return;
@@ -22,30 +27,29 @@ export function advanceProject(draft: Draft, project: Project): void {
   setStatus(project, !gate ? "active" : gate.reason === "approval" ? "waiting" : "blocked");
 }
 
-function isIdle(draft: Draft, project: Project): boolean {
-  return project.status !== "paused" && gatesOf(draft, project).length === 0 && !jobsOf(draft, project).some(isLive);
-}
-
-function startNode(draft: Draft, project: Project, node: Exclude<WorkflowNode, { kind: "end" }>): void {
+function isWithinVisits(draft: Draft, project: Project, node: WorkflowNode): boolean {
   const { trail, extra_visits, reports } = project.progress;
   const visits = trail.filter((visit) => visit.node === node.id).length;
   const allowed = node.maxVisits * (1 + extra_visits.filter((id) => id === node.id).length);
-  if (visits > allowed) {
-    blockProject(draft, project, {
-      reason: "visits",
-      title: `Going in circles at ${node.id}`,
-      summary: `The project has come back to ${node.id} after ${allowed} visits, which is all that \`max_visits\` allows.`,
-      reports: reports.slice(-1),
-    });
-    return;
-  }
+  if (visits <= allowed || jobsOf(draft, project).some(isLive)) return true;
+  blockProject(draft, project, {
+    reason: "visits",
+    title: `Going in circles at ${node.id}`,
+    summary: `The project has come back to ${node.id} after ${allowed} visits, which is all that \`max_visits\` allows.`,
+    reports: reports.slice(-1),
+  });
+  return false;
+}
 
+function startNode(draft: Draft, project: Project, node: Exclude<WorkflowNode, { kind: "end" }>): void {
+  if (node.kind === "task" && node.todos && workThroughTodos(draft, project, node) === "handled") return;
+  if (jobsOf(draft, project).some(isLive)) return;
   switch (node.kind) {
     case "task":
-      queueJob(draft, project, { bot: node.bot });
+      queuePhase(draft, project, { bot: project.bot ?? node.bot });
       break;
     case "run":
-      blockProject(draft, project, { title: "Cannot run commands", summary: "This version has no `run` nodes." });
+      reachRun(draft, project, node);
       break;
     case "gate":
       reachGate(draft, project, node);

@@ -1,7 +1,7 @@
 import { type Draft, gatesOf, jobsOf, say } from "../draft.ts";
 import { closeGate } from "../gates/close-gate.ts";
 import { postNotice } from "../gates/notices.ts";
-import { voidJob } from "../jobs/end-job.ts";
+import { voidJob } from "../jobs/void-job.ts";
 import type { Project, ProjectStatus } from "../records.ts";
 
 const NOTES_KEPT = 20;
@@ -30,6 +30,8 @@ export function endProject(draft: Draft, project: Project, status: "done" | "can
   const { progress } = project;
   const why = `The project is ${status}.`;
   leave(draft, project, why);
+  for (const job of draft.jobs.values())
+    if (job.project === project.id && job.parent && status === "cancelled") voidJob(draft, job, why);
   if (progress.pull) postNotice(draft, progress.pull.number, `${why} Its branch is kept.`, "closed");
   progress.pull = undefined;
   progress.ended = draft.now;
@@ -53,4 +55,13 @@ export function addNote(project: Project, by: string, text: string): void {
   const { progress } = project;
   const note = { by, node: project.phase, visit: progress.trail.length, text };
   progress.notes = [...progress.notes, note].slice(-NOTES_KEPT);
+}
+
+export function markApproved(project: Project): void {
+  const visit = project.progress.trail.at(-1);
+  if (visit) visit.approved = true;
+}
+
+export function addReport(project: Project, name: string): void {
+  project.progress.reports = [...project.progress.reports.filter((other) => other !== name), name];
 }

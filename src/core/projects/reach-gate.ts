@@ -59,7 +59,9 @@ export function reworkNode(draft: Draft, project: Project, node: GateNode): stri
 }
 
 function openApproval(draft: Draft, project: Project, node: GateNode, offer?: Offer): void {
-  const results = project.progress.trail.filter((visit) => visit.result);
+  const results = project.progress.trail.filter(
+    (visit) => visit.result && nodeOf(draft, project, visit.node)?.kind === "task",
+  );
   const author = reworkNode(draft, project, node);
   const told = new Set([results.findLast((visit) => visit.node === author), results.at(-1)]);
   const summaries = [...told].flatMap((visit) => (visit ? [`**${visit.node}:** ${visit.result}`] : []));

@@ -6,9 +6,10 @@ import { newProgress, type Project, type State } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
 import { enter, setStatus } from "./move-project.ts";
 
-export function requestProject(draft: Draft, request: ProjectRequested): void {
+export function requestProject(draft: Draft, request: ProjectRequested): Project | undefined {
   const workflow = draft.definitions.workflows.get(request.workflow);
-  if (!workflow || [...draft.projects.values()].some((project) => project.progress.request === request.key)) return;
+  if (!workflow || [...draft.projects.values()].some((project) => project.progress.request === request.key))
+    return undefined;
 
   const title = titleOf(request.goal);
   const wanted = request.slug ?? slugOf(title);
@@ -27,6 +28,11 @@ export function requestProject(draft: Draft, request: ProjectRequested): void {
   say(draft, project.id, request.by ? `started by ${request.by}` : "started");
   setStatus(project, "active");
   enter(draft, project, workflow.start);
+  if (request.thread) {
+    project.progress.home = { thread: request.thread };
+    project.progress.threads.push(request.thread);
+  }
+  return project;
 }
 
 /** Any folder counts, since the state folder may also hold source code. Some file systems ignore case. */

@@ -1,0 +1,62 @@
+import { ARCHIVE_AFTER_MS, DAY, isOlder } from "./deadlines.ts";
+import { copyFile, type Draft, jobsOf, say } from "./draft.ts";
+import { archiveFile, INBOX, TRANSCRIPTS_FOLDER, todoFile } from "./layout.ts";
+import { hasEnded, todoKey } from "./records.ts";
+
+const TRANSCRIPT_KEPT_MS = 7 * DAY;
+
+/** Moves what finished long ago to where ticks do not read. */
+export function archiveOld(draft: Draft): void {
+  archiveProjects(draft);
+  archiveTodos(draft);
+  const inUse = new Set([...draft.jobs.values()].map((job) => job.transcript));
+  for (const path of draft.before.files.keys()) {
+    if (!path.startsWith(TRANSCRIPTS_FOLDER) || inUse.has(path)) continue;
+    if (isOlder(path.split("/").at(-2) ?? "", TRANSCRIPT_KEPT_MS, draft.now)) draft.files.set(path, null);
+  }
+}
+
+function archiveTodos(draft: Draft): void {
+  const todos = [...draft.todos.values()];
+  const awaited = new Set(todos.flatMap((todo) => (todo.status === "done" ? [] : todo.after)));
+  for (const todo of todos) {
+    const { project, status, ended, id } = todo;
+    if (
+      project !== INBOX ||
+      status !== "done" ||
+      !ended ||
+      awaited.has(id) ||
+      !isOlder(ended, ARCHIVE_AFTER_MS, draft.now)
+    )
+      continue;
+    copyFile(draft, todoFile(todoKey(todo)), archiveFile(ended, "todos", `${id}.md`));
+    draft.files.set(todoFile(todoKey(todo)), null);
+    draft.todos.delete(todoKey(todo));
+  }
+}
+
+function archiveProjects(draft: Draft): void {
+  const endings = new Map<string, string>();
+  for (const project of draft.projects.values()) {
+    const { ended } = project.progress;
+    const isQuiet = !draft.story.some((line) => line.subject === project.id) && jobsOf(draft, project).length === 0;
+    if (ended && hasEnded(project) && isOlder(ended, ARCHIVE_AFTER_MS, draft.now) && isQuiet) {
+      endings.set(project.id, ended);
+    }
+  }
+  // A finished project's folder may still hold work that is wanted.
+  for (const todo of draft.todos.values()) {
+    const isWanted = todo.status !== "done" && !todo.step && draft.projects.get(todo.project)?.status === "done";
+    if (isWanted || todo !== draft.before.todos.get(todoKey(todo))) endings.delete(todo.project);
+  }
+  if (endings.size === 0) return;
+
+  for (const [path, blob] of draft.before.files) {
+    const ended = endings.get(path.slice(0, path.indexOf("/")));
+    if (!ended) continue;
+    draft.files.set(path, null);
+    draft.files.set(archiveFile(ended, "projects", path), { blob });
+  }
+  for (const id of endings.keys()) draft.projects.delete(id);
+  say(draft, undefined, `archived ${endings.size} finished ${endings.size === 1 ? "project" : "projects"}`);
+}

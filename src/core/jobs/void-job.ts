@@ -1,0 +1,60 @@
+import { type Draft, tell } from "../draft.ts";
+import { hasEnded, isLive, type Job } from "../records.ts";
+
+/** Stops a job that is no longer wanted, with its children. If it is running, its result will not land. */
+export function voidJob(draft: Draft, job: Job, why: string): void {
+  if (!isLive(job)) return;
+  Object.assign(job, { status: "aborted", error: why, ended: draft.now, woken: undefined, waits_for: undefined });
+  voidChildren(draft, job, why);
+  if (!job.claim) fileJob(draft, job);
+}
+
+/** Unlike a job that is merely no longer wanted, one that someone stops has a result: whoever waits for it is told. */
+export function abortJob(draft: Draft, id: string, by: string): void {
+  const job = draft.jobs.get(id);
+  const error = `It was aborted by ${by}.`;
+  voidChildren(draft, { id }, error);
+  if (!job || !isLive(job)) return;
+  Object.assign(job, { status: "aborted", fault: "cancelled", error, ended: draft.now, waits_for: undefined });
+  tell(draft, job, `aborted by ${by}`);
+}
+
+/** Follows edits and deletions: a job goes on only while its visit is current and its todo is still its own. */
+export function dropUnwantedJobs(draft: Draft): void {
+  for (const job of draft.jobs.values()) {
+    if (!isLive(job) || isWanted(draft, job)) continue;
+    voidJob(draft, job, "Its project or todo was changed or deleted.");
+    tell(draft, job, "dropped");
+  }
+}
+
+export function isWanted(draft: Draft, job: Job): boolean {
+  if (isOnHold(draft, job)) return true;
+  if (job.cause === "step" || job.cause === "todo") {
+    const todo = draft.todos.get(job.todos[0] ?? "");
+    if (todo?.status !== "doing" || todo.job !== job.id) return false;
+  }
+  if (job.visit === undefined) return true;
+  const project = draft.projects.get(job.project ?? "");
+  return project !== undefined && !hasEnded(project) && project.progress.trail.length === job.visit;
+}
+
+/** What the job belongs to cannot be read, so nothing is decided about it. */
+export function isOnHold({ before }: Draft, job: Job): boolean {
+  const todo = job.cause === "route" ? undefined : job.todos[0];
+  return (job.visit !== undefined && before.broken.has(job.project ?? "")) || before.broken.has(todo ?? "");
+}
+
+export function fileJob(draft: Draft, job: Job): void {
+  draft.jobs.delete(job.id);
+  job.ended ??= draft.now;
+  draft.finished.jobs.push(job);
+}
+
+function voidChildren(draft: Draft, { id }: Pick<Job, "id">, why: string): void {
+  for (const child of draft.jobs.values()) {
+    if (child.parent !== id || !isLive(child)) continue;
+    voidJob(draft, child, why);
+    tell(draft, child, "aborted with its parent");
+  }
+}

@@ -1,0 +1,63 @@
+import type { Command, RunNode, Settings } from "../definitions.ts";
+import { type Draft, nodeOf, say, tell } from "../draft.ts";
+import type { JobEnding } from "../facts.ts";
+import { blockProject } from "../gates/open-gate.ts";
+import { queuePhase } from "../jobs/queue-job.ts";
+import { reportFile } from "../layout.ts";
+import type { Job, Project } from "../records.ts";
+import { titleOf } from "../title.ts";
+import { enter } from "./move-project.ts";
+
+export function commandOf({ command }: RunNode, settings: Settings): Command | undefined {
+  return command.kind === "own" ? command.command : settings[command.setting];
+}
+
+/** Queues the node's command, unless there is none or it has already passed on these very files. */
+export function reachRun(draft: Draft, project: Project, node: RunNode): void {
+  const command = commandOf(node, draft.definitions.settings);
+  const { check } = project.progress;
+  const hasPassed =
+    node.command.kind === "setting" && check?.exit_code === 0 && !check.stale && check.command === command?.run;
+  if (command && !hasPassed) {
+    queuePhase(draft, project, {});
+    return;
+  }
+  if (!command) project.progress.check = undefined;
+  say(draft, project.id, `${node.id} skipped as ${command ? "nothing changed since it passed" : "no check is set"}`);
+  followExit(draft, project, node, { code: 0 });
+}
+
+/** Saves a command's output as its node's report. */
+export function recordExit(draft: Draft, job: Job, exit: Extract<JobEnding, { kind: "exited" }>): void {
+  const { command, code, output, fingerprint } = exit;
+  const project = draft.projects.get(job.project ?? "");
+  const node = project && nodeOf(draft, project);
+  const report = (node?.kind === "run" && node.output) || `${job.node}.md`;
+  const result = `\`${titleOf(command, 200)}\` exited with code ${code}.`;
+  const indented = output.trimEnd().replace(/^(?=.)/gm, "    ");
+  draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indented}\n` });
+  Object.assign(job, { status: "completed", exit_code: code, report, result });
+  if (project && node?.kind === "run" && node.command.kind === "setting") {
+    project.progress.check = { command, exit_code: code, report, fingerprint, stale: false };
+  }
+  tell(draft, job, code === 0 ? "passed" : `exited with code ${code}`);
+}
+
+export function followExit(
+  draft: Draft,
+  project: Project,
+  node: RunNode,
+  { code, report }: { code: number; report?: string },
+): void {
+  const branchFor = (wanted: number | "failure") => node.branches.find(({ exitCode }) => exitCode === wanted);
+  const next = (branchFor(code) ?? (code === 0 ? undefined : branchFor("failure")))?.next ?? node.next;
+  if (next !== undefined || (code === 0 && node.branches.length === 0)) enter(draft, project, next);
+  else {
+    const summary = `The command exited with code ${code}, and ${node.id} has no branch for that. Approving runs it again.`;
+    blockProject(draft, project, {
+      title: `${node.id} exited with code ${code}`,
+      summary,
+      reports: report ? [report] : [],
+    });
+  }
+}

@@ -1,0 +1,38 @@
+import type { WorkflowNode } from "../definitions.ts";
+import { type Draft, jobsOf } from "../draft.ts";
+import { blockProject } from "../gates/open-gate.ts";
+import { queuePhase } from "../jobs/queue-job.ts";
+import { isLive, type Project } from "../records.ts";
+
+export const PROJECT_RUNNER = "project-runner";
+
+/** The project's node was taken out of its workflow, which no rule covers. Project Runner gets one try. */
+export function repairProject(draft: Draft, project: Project): void {
+  const visit = project.progress.trail.at(-1);
+  if (!visit || jobsOf(draft, project).some(isLive)) return;
+  const choices = safeNodes(draft, project);
+  if (!visit.repaired && choices.length > 0 && draft.definitions.bots.has(PROJECT_RUNNER)) {
+    visit.repaired = true;
+    queuePhase(draft, project, { bot: PROJECT_RUNNER, cause: "repair", choices });
+    return;
+  }
+  const summary = `The workflow "${project.workflow}" no longer has the node ${project.phase}. Set \`phase\` in the project's project.md to where it should go on, such as ${choices.at(-1)}.`;
+  blockProject(draft, project, { title: `No node ${project.phase}`, summary });
+}
+
+/** The nodes that can be reached from the start with no gate in between that a person has not approved. */
+export function safeNodes({ definitions }: Draft, { workflow: id, progress }: Project): string[] {
+  const workflow = definitions.workflows.get(id);
+  const reached = new Set(workflow ? [workflow.start] : []);
+  for (const name of reached) {
+    const node = workflow?.nodes.get(name);
+    const isOpen = node?.kind !== "gate" || progress.trail.findLast((visit) => visit.node === name)?.approved;
+    if (node && isOpen) for (const next of exitsOf(node)) reached.add(next);
+  }
+  return [...reached];
+}
+
+function exitsOf(node: WorkflowNode): string[] {
+  if (node.kind === "end") return [];
+  return [...(node.next ? [node.next] : []), ...(node.kind === "gate" ? [] : node.branches.map(({ next }) => next))];
+}

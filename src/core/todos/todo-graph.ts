@@ -1,0 +1,90 @@
+import { hasEnded, type State, type Todo, todoKey } from "../records.ts";
+
+type Todos = State["todos"];
+
+const USUAL_PRIORITY = 2;
+
+export function todosOf(todos: Todos, project: string): Todo[] {
+  return [...todos.values()].filter((todo) => todo.project === project);
+}
+
+/** Finds todos by `project/id`, or by id: that of the given project first, and otherwise all that have it. */
+export function todoFinder(todos: Todos): (name: string, project?: string) => Todo[] {
+  let byId: Map<string, Todo[]> | undefined;
+  return (name, project) => {
+    const exact = todos.get(name) ?? todos.get(`${project}/${name}`);
+    if (exact) return [exact];
+    if (!byId) {
+      byId = new Map();
+      for (const todo of todos.values()) byId.set(todo.id, [...(byId.get(todo.id) ?? []), todo]);
+    }
+    return byId.get(name) ?? [];
+  };
+}
+
+/** The open todos that a bot can start on, most pressing first. */
+export function readyTodos({ todos, projects }: Pick<State, "todos" | "projects">, among: Iterable<Todo>): Todo[] {
+  const find = todoFinder(todos);
+  // Work that builds on a todo's changes has to wait until they are merged.
+  const isDelivered = ({ delivery }: Todo) => {
+    const project = projects.get(delivery ?? "");
+    return !project || hasEnded(project);
+  };
+  const isMet = (needed: Todo[]) =>
+    needed.length > 0 && needed.every((todo) => todo.status === "done" && isDelivered(todo));
+  return [...among]
+    .filter(
+      (todo) => todo.status === "open" && !todo.for && todo.after.every((name) => isMet(find(name, todo.project))),
+    )
+    .sort((a, b) => (a.priority ?? USUAL_PRIORITY) - (b.priority ?? USUAL_PRIORITY) || (a.step ?? 0) - (b.step ?? 0));
+}
+
+/** Why todos can never become ready: an `after` that names nothing, or a cycle. */
+export function orderProblems(todos: Todos, broken: ReadonlySet<string>): { key: string; message: string }[] {
+  const find = todoFinder(todos);
+  const waiting = [...todos.values()].filter((todo) => todo.status !== "done" && todo.after.length > 0);
+  const problems = waiting.flatMap((todo) =>
+    todo.after
+      .filter((name) => find(name, todo.project).length === 0 && !broken.has(`${todo.project}/${name}`))
+      .map((name) => ({
+        key: todoKey(todo),
+        message: `It comes after "${name}", and there is no such todo. Fix or remove that.`,
+      })),
+  );
+  const cycle = findCycle(waiting, (todo) =>
+    todo.status === "done" ? [] : todo.after.flatMap((name) => find(name, todo.project)),
+  );
+  if (!cycle?.[0]) return problems;
+  const circle = cycle
+    .slice(0, 12)
+    .map(({ id }) => id)
+    .join(" → ");
+  return [
+    ...problems,
+    { key: todoKey(cycle[0]), message: `These todos wait for each other: ${circle}. Remove one "after".` },
+  ];
+}
+
+/** One cycle, with its first member again at its end. It keeps its own stack, since a chain may be thousands long. */
+export function findCycle<T>(starts: T[], needs: (item: T) => T[]): T[] | undefined {
+  const marks = new Map<T, "open" | "clear">();
+  for (const start of starts) {
+    const path: { item: T; left: T[] }[] = [];
+    const visit = (item: T) => {
+      marks.set(item, "open");
+      path.push({ item, left: [...needs(item)] });
+    };
+    if (!marks.has(start)) visit(start);
+    for (let top = path.at(-1); top; top = path.at(-1)) {
+      const next = top.left.pop();
+      if (next === undefined) {
+        marks.set(top.item, "clear");
+        path.pop();
+      } else if (marks.get(next) === "open") {
+        const items = path.map(({ item }) => item);
+        return [...items.slice(items.indexOf(next)), next];
+      } else if (!marks.has(next)) visit(next);
+    }
+  }
+  return undefined;
+}
