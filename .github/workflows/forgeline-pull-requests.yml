@@ -11,7 +11,7 @@ on:
 permissions: {}
 
 jobs:
-  wake:
+  forgeline-wake:
     if: >-
       github.event.pull_request.head.repo.full_name == github.repository &&
       startsWith(github.event.pull_request.head.ref, 'forgeline/')

@@ -26,13 +26,14 @@ nodes:
     bot: project-thinker
     task: |
       Write the plan that a person will approve and a worker will follow.
-      Open with what will change and why, in a few lines. Then give numbered steps in order, each with its files, the
-      change and the test that shows it works. End with the command that checks the whole, the risks, and anything
-      that a person must do. Every requirement belongs to a step.
+      Open with what will change and why, in a few lines. Then give the steps, each with its files, the change and
+      the test that shows it works. End, under a heading of its own, with the risks and anything that a person must
+      do. Every requirement belongs to a step.
       If there is an earlier plan, revise it to answer the evaluation or the reviewer. Where that overrules the
       requirements or the spec, say so in the plan.
     inputs: [requirements.md, spec.md, plan.md, plan_eval.md]
     output: plan.md
+    steps: true
     next: plan_eval
 
   plan_eval:
@@ -61,10 +62,18 @@ nodes:
     bot: project-worker
     task: |
       Carry out the approved plan, tests included. Where the plan and the spec differ, follow the plan.
-      If the work has come back, do what the reviewer asks, and fix the problems in the evaluation or the
-      verification that still stand, unless the reviewer waives them.
+      If the work has come back, mend the failing tests or the conflict, do what the reviewer asks, and fix the
+      problems in the evaluation or the verification that still stand, unless the reviewer waives them.
     inputs: [spec.md, plan.md, execute_eval.md, verify.md]
-    next: execute_eval
+    todos: plan.md
+    max_visits: 8
+    next: tests
+
+  tests:
+    run: { setting: check }
+    branches:
+      - { exit_code: 0, next: execute_eval }
+      - { exit_code: failure, next: execute }
 
   execute_eval:
     bot: project-evaluator
@@ -122,7 +131,15 @@ nodes:
       any problem that was accepted.
     inputs: [execute_eval.md, verify.md, lessons.md]
     output: lessons.md
-    next: ship
+    next: final_tests
+
+  # Runs only if extract changed a file, so that the pull request's result is for what it holds.
+  final_tests:
+    run: { setting: check }
+    output: tests.md
+    branches:
+      - { exit_code: 0, next: ship }
+      - { exit_code: failure, next: execute }
 
   ship:
     gate: pr

@@ -30,7 +30,8 @@ export function log(text: string): void {
 
 export function logProgress(progress: Progress): void {
   if (progress.kind === "warning") warning(safe(progress.text));
-  else log(progress.kind === "commit" ? progress.lines.join("\n") : `  ${progress.job}: ${progress.text}`);
+  else if (progress.kind !== "said")
+    log(progress.kind === "commit" ? progress.lines.join("\n") : `  ${progress.job}: ${progress.text}`);
 }
 
 export function annotate(problems: Problem[]): void {

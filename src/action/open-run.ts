@@ -44,6 +44,12 @@ export async function openRun(event: Event, takes: "one" | "none") {
     env,
     forge,
     onGitHub: true,
+    machine: async () => ({
+      cacheHome: join(env.RUNNER_TEMP ?? tmpdir(), "forgeline-cache"),
+      hide: [env.GITHUB_WORKSPACE ?? []].flat(),
+      install: env.RUNNER_ENVIRONMENT === "github-hosted",
+      packageCache: (await import("./package-cache.ts")).actionsPackageCache(env),
+    }),
     thread: event.thread,
     signal: cancel.signal,
     stoppedAs: "cancelled",

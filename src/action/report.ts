@@ -1,4 +1,5 @@
 import { setOutput } from "@actions/core";
+import type { JobEnding } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../core/spend.ts";
 import type { Surroundings } from "../engine/runtime.ts";
@@ -15,7 +16,7 @@ export async function reportTick(
   const cost = results.map((result) => result.cost).reduce(addSpend, NOTHING_SPENT);
   const jobs = results.map(({ job, ending, cost }) => ({
     id: job,
-    outcome: ending.kind === "failed" ? "failed" : ending.outcome,
+    outcome: ending.kind === "finished" ? ending.outcome : ending.kind,
     usd: cost.usd,
     tokens: cost.tokens,
   }));
@@ -29,7 +30,7 @@ export async function reportTick(
   const story = commits.flatMap(({ lines }) => lines);
   if (story.length === 0) log("Nothing was due.");
   const told = results.map(({ job, ending, cost }) => {
-    const text = ending.kind === "failed" ? ending.error : ending.summary;
+    const text = describeEnding(ending);
     return `#### ${code(job)}, ${describeSpend(cost)}\n\n${inert(text)}`;
   });
   const waiting = gates.map(({ id, title, url }) => `- ${url ? `[${code(id)}](${url})` : code(id)}: ${inert(title)}`);
@@ -43,6 +44,19 @@ export async function reportTick(
   const markdown = parts.filter(Boolean).join("\n\n");
   await writeSummary(results.length > 0 ? await filter.redact(markdown) : markdown);
   throwIfAmiss(snapshot.problems, failures);
+}
+
+function describeEnding(ending: JobEnding): string {
+  switch (ending.kind) {
+    case "finished":
+      return ending.summary;
+    case "failed":
+      return ending.error;
+    case "exited":
+      return `The command exited with code ${ending.code}.`;
+    case "suspended":
+      return ending.question ?? "It waits for a child.";
+  }
 }
 
 export function setOutputs({

@@ -28,7 +28,8 @@ async function takeTurns<End>(run: Run<End>): Promise<SessionEnding<End>> {
   let nudged = false;
 
   for (;;) {
-    await untilAborted(signal, async () => session.beforeTurn?.());
+    const heard = await untilAborted(signal, async () => session.beforeTurn?.());
+    if (typeof heard === "string") history.add({ role: "user", content: await session.redact(heard) });
     const shortage = warned ? undefined : budget.shortage(history.request()?.inputTokens ?? 0);
     if (shortage) {
       warned = true;

@@ -17,8 +17,8 @@ export interface Session<End> {
   signal: AbortSignal;
   /** Takes secrets out of all that goes to the model. */
   redact(text: string): Promise<string>;
-  /** Awaited before each model call. */
-  beforeTurn?(): Promise<void>;
+  /** Awaited before each model call. The built-in loop passes on to the model any text that it gives. */
+  beforeTurn?(): Promise<string | undefined>;
   onEvent(event: SessionEvent): void;
 }
 

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { EXIT } from "../core/failure.ts";
 import { assemble, guardSecrets } from "../engine/assemble.ts";
 import { thisProcess } from "../engine/observe.ts";
@@ -13,10 +15,15 @@ import { note } from "./print.ts";
 
 interface Role extends Pick<Runtime["runner"], "takes" | "accepts"> {
   signal?: AbortSignal;
+  /** Prints what bots say between their tool calls too. */
+  streams?: boolean;
 }
 
 /** For a command that writes. It works on the branches, never on the files in the user's checkout. */
-export async function openRuntime({ cwd, env, options }: Invocation, { signal, ...role }: Role = { takes: "none" }) {
+export async function openRuntime(
+  { cwd, env, options }: Invocation,
+  { signal, streams, ...role }: Role = { takes: "none" },
+) {
   const checkout = await openCheckout(cwd, { local: options.local === true });
   const { forge, onGitHub } = await connectGitHub(checkout, env);
   // A local trial runs on the definitions as they are being edited, unless a bot wrote what is checked out.
@@ -34,9 +41,16 @@ export async function openRuntime({ cwd, env, options }: Invocation, { signal, .
     env,
     forge,
     onGitHub,
+    machine: async () => ({
+      cacheHome: join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "forgeline"),
+      hide: [checkout.root],
+      install: false,
+    }),
+    definitionsFolder: isTrial ? { dir: checkout.root, toolsDir: "bots/tools" } : undefined,
     signal: signal ?? new AbortController().signal,
     stoppedAs: "interrupted",
     onProgress: (progress) => {
+      if (progress.kind === "said" && !streams) return;
       if (role.takes !== "none" || progress.kind === "warning") note(filter.mask(describeProgress(progress)));
     },
     runner: { ...role, holder: thisProcess(), wakes: false },
@@ -82,6 +96,7 @@ function describeProgress(progress: Progress): string {
     case "commit":
       return progress.lines.join("\n");
     case "job":
+    case "said":
       return `  ${progress.job}: ${progress.text}`;
     case "warning":
       return `warning: ${progress.text}`;

@@ -1,14 +1,20 @@
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { secretVariables } from "../agent/extensions/secret-variables.ts";
 import type { Settings } from "../core/definitions.ts";
+import { digest } from "../core/digest.ts";
 import { createSecretFilter } from "../secrets/create-filter.ts";
 import type { SecretFilter } from "../secrets/secret-filter.ts";
 import type { GitRepository } from "../store/git/git-repository.ts";
 import type { ReadSnapshot } from "../store/snapshot.ts";
+import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
 import { realWorld } from "./real-world.ts";
 import type { Runtime, Surroundings } from "./runtime.ts";
 
-interface Parts extends Omit<Surroundings, "repository" | "workspaces" | "now"> {
+interface Parts extends Omit<Surroundings, "repository" | "workspaces" | "now" | "machine"> {
+  /** What only the entry point knows of the machine. */
+  machine(): Promise<Pick<Machine, "hide" | "install" | "packageCache"> & { cacheHome: string }>;
   repository: GitRepository;
   runner: Omit<Runtime["runner"], "nonce" | "shows">;
 }
@@ -19,6 +25,17 @@ export function assemble({ runner, ...parts }: Parts): { runtime: Runtime; aroun
   let workspaces: Promise<Workspaces> | undefined;
   const around: Surroundings = {
     ...parts,
+    async machine() {
+      const { cacheHome, hide, ...rest } = await parts.machine();
+      const cacheRoot = join(cacheHome, "repositories", digest(repository.gitDir));
+      return {
+        ...rest,
+        env: parts.env,
+        hide: [...hide, repository.gitDir],
+        cacheRoot,
+        toolsDir: join(cacheHome, "engines"),
+      };
+    },
     now: () => new Date().toISOString(),
     workspaces() {
       workspaces ??= import("../workspace/git-workspaces.ts").then(({ gitWorkspaces }) => gitWorkspaces(repository));
@@ -66,6 +83,11 @@ export function guardSecrets(env: NodeJS.ProcessEnv, token: string | undefined, 
   return { filter, read };
 }
 
-function secretNames({ providers, setup }: Settings): string[] {
-  return [...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []), ...(setup?.secrets ?? [])];
+function secretNames(settings: Settings): string[] {
+  const { providers, setup } = settings;
+  return [
+    ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []),
+    ...(setup?.secrets ?? []),
+    ...secretVariables(settings),
+  ];
 }

@@ -2,6 +2,7 @@ import type { Offered } from "../core/facts.ts";
 import { approvedFile, branchOf, reportFile } from "../core/layout.ts";
 import type { Effect } from "../core/plan.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { reviewCautions } from "./review-cautions.ts";
 import type { Surroundings } from "./runtime.ts";
 
 const MOST_FILES = 100;
@@ -22,7 +23,18 @@ async function offerWork(around: Surroundings, { project }: Request, snapshot: S
   if (offer.kind !== "ready") return offer;
   const files = offer.files.slice(0, MOST_FILES);
   const more_files = offer.files.length - files.length;
-  return { kind: "ready", update: offer.update, offer: { kind: "work", branch, head: offer.head, files, more_files } };
+  const { repository } = around;
+  const base = (await repository.tip(repository.defaultBranch)) ?? offer.head;
+  const cautions = await reviewCautions(repository, {
+    ...offer,
+    base,
+    check: snapshot.definitions.settings.check?.run,
+  });
+  return {
+    kind: "ready",
+    update: offer.update,
+    offer: { kind: "work", branch, head: offer.head, files, more_files, cautions },
+  };
 }
 
 async function offerReport(

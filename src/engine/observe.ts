@@ -40,7 +40,7 @@ function exists(pid: number): boolean {
 /** Away from GitHub, a person may merge an offered branch with git or on another forge. */
 async function mergedByHand(around: Surroundings, { state, isState }: Snapshot): Promise<Fact[]> {
   const facts: Fact[] = [];
-  for (const { offer, project } of state.gates.values()) {
+  for (const { offer, project, marker } of state.gates.values()) {
     if (!offer || !project) continue;
     const { branch, head } = offer;
     const merged: Fact = { kind: "pull-ended", how: "merged", project, branch, head, by: "hand" };
@@ -49,6 +49,7 @@ async function mergedByHand(around: Surroundings, { state, isState }: Snapshot):
       continue;
     }
     const standing = await (await around.workspaces()).offer({ branch, message: "Look", isState });
+    if (standing.kind === "conflict") facts.push({ kind: "offer-conflicts", marker, files: standing.files });
     // A branch that is gone may have been thrown away, which is no approval.
     if (standing.kind === "unchanged" && (await around.repository.tip(branch))) facts.push(merged);
   }

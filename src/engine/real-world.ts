@@ -9,7 +9,8 @@ export function realWorld(around: Surroundings): World {
   return {
     observe: (snapshot) => observe(around, snapshot),
     act: (effect, snapshot) => act(around, effect, snapshot),
-    work: async (job, snapshot) => (await import("./jobs/work-job.ts")).workJob(around, job, snapshot),
+    work: async (job, snapshot, submit) =>
+      (await import("./jobs/work-job.ts")).workJob({ around, job, snapshot, submit }),
     rescue: async (result, how) => (await import("./jobs/rescue-work.ts")).rescueWork(around, result, how),
   };
 }

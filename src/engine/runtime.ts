@@ -1,3 +1,5 @@
+import type { Model } from "../agent/models/model.ts";
+import type { Bot } from "../core/definitions.ts";
 import type { Fact, JobEnded } from "../core/facts.ts";
 import type { RefUpdate } from "../core/git-terms.ts";
 import type { Effect, Runner } from "../core/plan.ts";
@@ -6,6 +8,7 @@ import type { Forge } from "../github/forge.ts";
 import type { SecretFilter } from "../secrets/secret-filter.ts";
 import type { Repository } from "../store/repository.ts";
 import type { ReadSnapshot, Snapshot } from "../store/snapshot.ts";
+import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
 
 /** What a tick runs on. The Action, the CLI and a dry run each put one together. */
@@ -32,10 +35,13 @@ export interface World {
   observe(snapshot: Snapshot): Promise<{ facts: Fact[]; failures: string[] }>;
   act(effect: Effect, snapshot: Snapshot): Promise<Fact[]>;
   /** It never throws: whatever goes wrong is the job's result. Only a dry run leaves a job without one. */
-  work(job: Job, snapshot: Snapshot): Promise<JobEnded | undefined>;
+  work(job: Job, snapshot: Snapshot, submit: Submit): Promise<JobEnded | undefined>;
   /** Mends a result whose work branch has moved or was refused. */
   rescue(result: JobEnded & { update: RefUpdate }, how: Rescue): Promise<JobEnded>;
 }
+
+/** Commits facts at once, and gives the state that came of them. */
+export type Submit = (facts: Fact[]) => Promise<Snapshot>;
 
 export type Rescue = { kind: "raced" } | { kind: "refused" } | { kind: "give-up"; reason: string };
 
@@ -44,6 +50,14 @@ export interface Surroundings
   extends Pick<Runtime, "repository" | "read" | "filter" | "now" | "signal" | "onProgress"> {
   env: NodeJS.ProcessEnv;
   workspaces(): Promise<Workspaces>;
+  /** `toolsDir` is where coding engines are installed. */
+  machine(): Promise<Machine & { toolsDir: string }>;
+  /** Set when the definitions are a real folder, from which custom tools can be imported. */
+  definitionsFolder?: { dir: string; toolsDir: string };
+  /** A model that the embedding program gives, in place of the one that the files name. */
+  modelFor?(bot: Bot): Promise<Model | undefined>;
+  /** How long a finished child can be followed up. Left out, a day. */
+  childLifeMs?: number;
   forge?: Forge;
   /** Whether the repository is on GitHub, with or without a token to reach it. */
   onGitHub: boolean;
@@ -54,4 +68,7 @@ export interface Surroundings
 }
 
 export type Progress =
-  { kind: "commit"; lines: string[] } | { kind: "job"; job: string; text: string } | { kind: "warning"; text: string };
+  | { kind: "commit"; lines: string[] }
+  | { kind: "job"; job: string; text: string }
+  | { kind: "said"; job: string; text: string }
+  | { kind: "warning"; text: string };

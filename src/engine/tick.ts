@@ -2,6 +2,7 @@ import type { Fact, JobEnded } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { jobRequests } from "./job-requests.ts";
 import { keptResults } from "./kept-results.ts";
 import { redactAll } from "./redact-all.ts";
 import type { Runtime } from "./runtime.ts";
@@ -39,8 +40,9 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
   const act = actor(runtime, outcome);
   const running = new Set<Promise<void>>();
   const ended = request.observe ? kept.all() : [];
-  let facts = request.facts ?? [];
+  let facts = [...(request.facts ?? [])];
   let claims = 0;
+  const requests = jobRequests();
 
   if (request.observe) {
     const seen = await world.observe(outcome.snapshot);
@@ -54,6 +56,8 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
     for (;;) {
       // One result a commit, as two may be for the same work branch.
       const result = ended.shift();
+      const asked = requests.take();
+      facts.push(...asked.facts);
       const all = [...(result ? [result] : []), ...(await redactAll(filter, facts))];
       const { plan, snapshot, landed } = await transact(runtime, outcome.snapshot, all, claims);
       const adopted = snapshot.state.control.adopted.length > outcome.snapshot.state.control.adopted.length;
@@ -62,11 +66,12 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       if (result) kept.drop(result);
 
       facts = await act(plan);
+      asked.answer(snapshot);
       // An adopted project starts on the next turn, and whoever pushed it is its starter.
       if (adopted) facts.push(...(request.facts ?? []).filter(({ kind }) => kind === "pushed"));
       claims += plan.claimed.length;
       for (const job of plan.claimed.flatMap((id) => plan.state.jobs.get(id) ?? [])) {
-        const work = world.work(job, snapshot).then(async (raw) => {
+        const work = world.work(job, snapshot, requests.submit).then(async (raw) => {
           const result = await redactAll(filter, raw);
           running.delete(work);
           if (!result) return;
@@ -81,9 +86,12 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       const canWait = running.size > 0 && facts.every((fact) => fact.kind === "notice-sent");
       if (adopted || ended.length > 0 || (facts.length > 0 && !canWait)) continue;
       if (running.size === 0) return outcome;
-      await Promise.race(running);
+      await Promise.race([...running, requests.arrival()]);
       outcome.snapshot = await runtime.read({ fetch: true });
     }
+  } catch (error) {
+    requests.refuse(error);
+    throw error;
   } finally {
     // Jobs that are paid for finish even when the state cannot be written, and their results are kept.
     await Promise.allSettled(running);

@@ -24,9 +24,19 @@ type Refusal = Extract<Publication, { kind: "refused" }>;
 export async function transact(runtime: Runtime, first: Snapshot, given: Fact[], claims: number) {
   const { repository } = runtime;
   let [snapshot, facts] = [first, given];
-  const prepare = async () => {
-    const plan = decide({ ...snapshot, facts, runner: runnerFor(runtime, snapshot, claims), now: runtime.now() });
-    return { plan, files: await planFiles(snapshot, plan) };
+  const texts = new Map<string, string>();
+  const prepare = async (): Promise<{ plan: Plan; files: Map<string, FileChange> }> => {
+    const plan = decide({
+      ...snapshot,
+      facts,
+      texts,
+      runner: runnerFor(runtime, snapshot, claims),
+      now: runtime.now(),
+    });
+    if (plan.unread.length === 0) return { plan, files: await planFiles(snapshot, plan) };
+    const contents = await repository.read(plan.unread);
+    for (const blob of plan.unread) texts.set(blob, contents.get(blob)?.toString() ?? "");
+    return prepare();
   };
 
   let { plan, files } = await prepare();

@@ -113,7 +113,7 @@ ${PULL_REQUEST_EVENTS}
 permissions: {}
 
 jobs:
-  wake:
+  forgeline-wake:
     if: >-
       ${OWN_PULL_REQUEST}
 ${WAKE_JOB}
@@ -133,7 +133,7 @@ ${PULL_REQUEST_EVENTS}
 permissions: {}
 
 jobs:
-  wake:
+  forgeline-wake:
     if: >-
       github.event_name == 'push' || (
       ${OWN_PULL_REQUEST})

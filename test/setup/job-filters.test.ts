@@ -62,7 +62,7 @@ test.for([
 test.for(["pull_request", "pull_request_review"])("%s on a work branch gets no model key", async (event, context) => {
   const { run } = await repository(context, { action: ADDRESS });
   const result = await run(PULLS, event, pull("forgeline/cart"));
-  expect(result, result.output).toMatchObject({ ok: true, ran: ["wake"] });
+  expect(result, result.output).toMatchObject({ ok: true, ran: ["forgeline-wake"] });
   expect(given(result)).toMatchObject({ hasKey: false, hasToken: true });
 });
 

@@ -56,7 +56,7 @@ test("the workflows ask for the least permissions, and only the sweep has a sche
     checks: "read",
     statuses: "read",
   });
-  expect(pulls.jobs.wake.permissions).toEqual({ contents: "write" });
+  expect(pulls.jobs["forgeline-wake"].permissions).toEqual({ contents: "write" });
   expect(main.jobs.tick.steps).toHaveLength(1);
   expect(sweep.jobs.tick.steps).toEqual(main.jobs.tick.steps);
   expect(Object.keys(sweep.on)).toEqual(["schedule"]);

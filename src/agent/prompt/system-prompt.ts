@@ -1,5 +1,3 @@
-import type { Bot } from "../../core/definitions.ts";
-
 /** The repository's own instructions, such as its AGENTS.md. */
 export interface Guide {
   file: string;
@@ -33,8 +31,4 @@ export function groundedPrompt(
   const repository = guide && `# The repository's instructions (${guide.file})\n\n${guide.text.trim()}`;
   const setting = role === "leader" ? SETTING.conversation : SETTING.job;
   return [body.trim(), setting, ENDING[ending], DATA, repository].filter(Boolean).join("\n\n");
-}
-
-export function systemPrompt(bot: Bot, guide?: Guide): string {
-  return groundedPrompt(bot.prompt, { ending: "finish", guide });
 }

@@ -64,7 +64,7 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
         const common = { branch: projects.get(project)?.progress.branch ?? branchOf(project), head: ASSUMED };
         const offer: Offer = name
           ? { kind: "report", ...common, name, copy: approvedFile(project, serial, name) }
-          : { kind: "work", ...common, files: [], more_files: 0 };
+          : { kind: "work", ...common, files: [], more_files: 0, cautions: [] };
         return [{ kind: "offered", project, serial, digest, result: { kind: "ready", offer } }];
       }
       case "wake":
@@ -88,11 +88,11 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
       steps.push({ kind: "job", job: job.id, bot: job.bot, ...(job.bot ? await request.brief?.(job, snapshot) : {}) });
       const node = nodeOf(snapshot, job);
       if (!assume || !node) return undefined;
-      const outcome = assume(job.project, node);
+      const outcome = assume(job.project ?? "", node);
       steps.push({ kind: "assumed", subject: job.id, outcome: describe(node, outcome) });
 
       const bot = snapshot.definitions.bots.get(job.bot ?? "");
-      const branch = snapshot.state.projects.get(job.project)?.progress.branch ?? branchOf(job.project);
+      const branch = snapshot.state.projects.get(job.project ?? "")?.progress.branch ?? branchOf(job.project ?? job.id);
       const from = await repository.tip(branch);
       const writes = bot && canWrite(bot) && outcome !== "noop";
       const to = writes ? await repository.commit({ parent: from, message: job.id, files: new Map() }) : undefined;
@@ -115,6 +115,8 @@ function describe(node: WorkflowNode, outcome: string): string {
 }
 
 function endingAs(node: WorkflowNode, outcome: string): JobEnding {
+  if (node.kind === "run")
+    return { kind: "exited", command: `(the command of ${node.id})`, code: Number(outcome), output: "" };
   if (outcome === "failed") return { kind: "failed", fault: "error", error: "(an error)" };
   return {
     kind: "finished",

@@ -1,4 +1,5 @@
 import type { WriteRules } from "../../agent/tools/write-rules.ts";
+import type { Bot } from "../../core/definitions.ts";
 import type { SecretFilter } from "../../secrets/secret-filter.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 
@@ -24,8 +25,16 @@ export async function findBreaches(worktree: Worktree, rules: WriteRules, filter
   return breaches;
 }
 
+/** What a job must put right before it may call its work done. */
+export async function findFlaws(worktree: Worktree, bot: Bot, rules: WriteRules): Promise<string[]> {
+  const links = bot.tools.includes("checkLinks")
+    ? await (await import("../../agent/extensions/check-links.ts")).brokenLinks(worktree, rules)
+    : [];
+  return [...(await findConflictMarkers(worktree)), ...links];
+}
+
 /** It looks at the whole branch, since an attempt that ran out of time may have left markers behind. */
-export async function findConflictMarkers(worktree: Worktree): Promise<string[]> {
+async function findConflictMarkers(worktree: Worktree): Promise<string[]> {
   const files = (await worktree.diff("branch")).split(/^(?=diff --git )/m);
   return files
     .filter((file) => /^\+<{7} /m.test(file) && /^\+>{7} /m.test(file))

@@ -1,92 +1,149 @@
-import { loadModel } from "../../agent/models/load-model.ts";
-import { runSession } from "../../agent/run-session.ts";
-import type { SessionEnding, SessionEvent } from "../../agent/session.ts";
-import type { Tool } from "../../agent/tool.ts";
-import { datetimeTool } from "../../agent/tools/datetime.ts";
-import { fileTools } from "../../agent/tools/file-tools.ts";
-import { type Finish, finishTool } from "../../agent/tools/finish.ts";
-import { writeRules } from "../../agent/tools/write-rules.ts";
+import type { ModelMessage } from "ai";
+import { lettersPrompt } from "../../agent/prompt/runner-prompts.ts";
+import type { SessionEnding } from "../../agent/session.ts";
+import { digest } from "../../core/digest.ts";
 import type { JobEnding } from "../../core/facts.ts";
 import { limitsOf } from "../../core/jobs/budget.ts";
-import { canWrite } from "../../core/jobs/can-write.ts";
-import { titleOf } from "../../core/title.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import { branchOf } from "../../core/layout.ts";
+import type { Job } from "../../core/records.ts";
+import type { Conclusion, Desk } from "../agents/desk.ts";
+import { newAgent } from "../agents/purse.ts";
+import { type AgentResult, runAgent } from "../agents/run-agent.ts";
+import { stepRecorder } from "../agents/step-recorder.ts";
+import { packTranscript, readTranscript } from "../agents/transcript.ts";
+import { withWorkbench } from "../agents/workbench.ts";
 import type { Surroundings } from "../runtime.ts";
-import { type Assignment, briefJob } from "./brief-job.ts";
-import { findBreaches, findConflictMarkers } from "./check-changes.ts";
-import { modelFor } from "./model-for.ts";
-import { openWork } from "./open-work.ts";
+import { rulesOf } from "../tools/tools-of.ts";
+import { type Assignment, assignmentOf } from "./assignment.ts";
+import { findBreaches, findFlaws } from "./check-changes.ts";
 import { watchClaim } from "./watch-claim.ts";
-import type { Account } from "./work-job.ts";
+import type { Work } from "./work-job.ts";
 
-interface BotJob {
-  assignment: Assignment;
-  snapshot: Snapshot;
-  account: Account;
-}
+export async function runBot(work: Work): Promise<JobEnding> {
+  const { around, job, snapshot, submit, account } = work;
+  const assignment = assignmentOf(job, snapshot);
+  const { bot, writes } = assignment;
+  const claim = watchClaim(around, job);
+  const branch = assignment.branch ?? (writes ? await newBranch(work, assignment.name) : undefined);
 
-export async function runBot(around: Surroundings, { assignment, snapshot, account }: BotJob): Promise<JobEnding> {
-  const { job, project, node, bot } = assignment;
-  const { settings } = snapshot.definitions;
-  const choice = modelFor(bot, settings, around.env);
-  if (choice.kind === "unavailable") return { kind: "failed", fault: "halted", error: choice.reason };
-  account.model = choice.spec;
-  const visit = project.progress.trail.filter((visit) => visit.node === node.id).length;
-  const place = { bot: bot.id, node: node.id, visit, attempt: job.attempt };
-  const model = await loadModel(choice, { settings, readFile: snapshot.readDefinition, job: place });
+  return withWorkbench(around, snapshot, { label: job.id, branch, writes, signal: claim.signal }, async (bench) => {
+    const { worktree } = bench;
+    const spawns = job.spawns ?? snapshot.definitions.settings.limits.spawns;
+    const desk: Desk = {
+      around,
+      snapshot,
+      submit,
+      ...bench,
+      ...claim,
+      job,
+      by: job.by,
+      todos: [],
+      children: new Map(),
+      spawns,
+      started: 0,
+    };
+    const agent = newAgent(
+      { ...assignment, id: job.id, depth: job.depth, isSync: false },
+      limitsOf(snapshot.definitions, job),
+    );
+    const breaches = async () => (writes ? findBreaches(worktree, rulesOf(bot, snapshot), around.filter) : []);
 
-  const writes = canWrite(bot);
-  const worktree = await openWork(around, project, snapshot, writes);
-  try {
-    const rules = writeRules({ write: bot.write, isState: snapshot.isState });
-    const breaches = async () => (writes ? findBreaches(worktree, rules, around.filter) : []);
-    const finish = finishTool({
-      branches: node.branches.map(({ condition }) => condition),
-      report: node.output,
-      unmet: async () => [
-        ...(await breaches()).map(({ reason }) => reason),
-        ...(writes ? await findConflictMarkers(worktree) : []),
-      ],
+    const result = await runAgent(desk, agent, {
+      ...assignment,
+      demands: {
+        branches: [],
+        ...assignment.demands,
+        unmet: async (finish) => [
+          ...((await assignment.demands?.unmet?.(finish)) ?? []),
+          ...(await breaches()).map(({ reason }) => reason),
+          ...(writes ? await findFlaws(worktree, bot, rulesOf(bot, snapshot)) : []),
+        ],
+      },
+      messages: (contextWindow) => openingMessages(desk, job, assignment, contextWindow),
+      // An engine keeps its own history, so what comes in meanwhile waits in the inbox.
+      listen: bot.engine ? claim.look : claim.listen,
+      onEvent: stepRecorder(around, job.id, account.steps),
     });
-    const granted = fileTools({ worktree, rules }).filter(({ name }) => bot.tools.includes(name));
-    const tools: Tool<Finish>[] = [...granted, datetimeTool, finish];
-
-    const changed = project.progress.branch ? await worktree.changes("branch") : [];
-    const standing = { changed, conflicts: worktree.conflicts, contextWindow: model.contextWindow };
-    const { system, prompt } = await briefJob(assignment, snapshot, standing);
-    const claim = watchClaim(around, job);
-    const result = await runSession(model, {
-      system,
-      messages: [{ role: "user", content: prompt }],
-      tools,
-      temperature: bot.temperature,
-      limits: limitsOf(snapshot.definitions, job),
-      signal: claim.signal,
-      redact: around.filter.redact,
-      beforeTurn: claim.look,
-      onEvent: (event) => record(around, job.id, account, event),
-    });
-    Object.assign(account, { cost: result.spend, turns: result.turns });
+    Object.assign(account, { model: result.model, cost: result.spend, turns: result.turns, todos: desk.todos });
+    await keepTranscripts(work, desk, result, claim.heard());
 
     // A job that stops early keeps its changes too, and the next attempt goes on from them.
+    await bench.shell.close();
     const refused = await breaches();
     if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
-    if (writes) account.update = await worktree.save(`${project.id}: ${node.id}, by ${bot.id}\n\nJob: ${job.id}`);
+    const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
+    if (writes) account.update = await worktree.save(message);
     return endingOf(
       result.ending,
       around,
       refused.map(({ reason }) => `Left out of the commit: ${reason}`),
     );
-  } finally {
-    await worktree.close();
-  }
+  });
 }
 
-function endingOf(ending: SessionEnding<Finish>, { stoppedAs }: Surroundings, remarks: string[]): JobEnding {
+/** A job that waited goes on from its transcript. Any other starts from the files. */
+async function openingMessages(
+  { snapshot, worktree }: Desk,
+  job: Job,
+  assignment: Assignment,
+  contextWindow: number,
+): Promise<ModelMessage[]> {
+  const earlier = await readTranscript(snapshot, job);
+  const letters = lettersPrompt(job.inbox);
+  const setback = job.error && `The last attempt stopped: ${job.error}\nGo on from there.`;
+  if (earlier.length > 0) return [...earlier, { role: "user", content: letters || setback || "Go on." }];
+  const changed = assignment.branch ? await worktree.changes("branch") : [];
+  const prompt = await assignment.prompt({ changed, conflicts: worktree.conflicts, contextWindow });
+  return [{ role: "user", content: [prompt, letters].filter(Boolean).join("\n\n") }];
+}
+
+/** Only a job that may be spoken to again needs its transcript stored. */
+async function keepTranscripts(
+  { around, job, snapshot, account }: Work,
+  desk: Desk,
+  result: AgentResult,
+  heard: number,
+): Promise<void> {
+  const { keepToolResults } = snapshot.definitions.settings;
+  const pack = ({ messages, outside }: Pick<AgentResult, "messages" | "outside">) =>
+    packTranscript(messages, keepToolResults ? new Set() : outside, around.filter);
+  const isSuspended = result.ending.kind === "ended" && result.ending.value.kind === "suspended";
+  if (result.turns > 0 && (isSuspended || job.cause === "spawn"))
+    Object.assign(account, { transcript: await pack(result), heard });
+  account.children = await Promise.all(
+    [...desk.children.values()].map(async (child) => {
+      const unanswered =
+        child.job.status === "waiting" && ({ status: "failed", error: "Its question got no answer." } as const);
+      return {
+        job: {
+          ...child.job,
+          ...unanswered,
+          result: child.job.result.slice(0, 200_000),
+          steps: child.job.steps.slice(-200),
+        },
+        transcript: await pack(child),
+      };
+    }),
+  );
+}
+
+/** Earlier work of the same name may have left its branch, and what was rejected must not come back. */
+async function newBranch({ around: { repository, read }, job, snapshot }: Work, name: string): Promise<string> {
+  await repository.fetch([branchOf(name)]);
+  if (!(await repository.tip(branchOf(name)))) return branchOf(name);
+  if (job.visit === undefined) return branchOf(job.id === name ? `${name}-${digest(job.queued).slice(0, 6)}` : job.id);
+  // A step that runs beside this one may have made it just now.
+  const ours = (await read({ fetch: true })).state.projects.get(name)?.progress.branch;
+  return (
+    ours ?? branchOf(`${name}-${digest(snapshot.state.projects.get(name)?.progress.trail.at(-1)?.at).slice(0, 6)}`)
+  );
+}
+
+function endingOf(ending: SessionEnding<Conclusion>, { stoppedAs }: Surroundings, remarks: string[]): JobEnding {
   const told = (text: string) => [text, ...remarks.slice(0, 10)].join("\n");
   switch (ending.kind) {
     case "ended":
-      return { kind: "finished", ...ending.value, summary: told(ending.value.summary) };
+      return ending.value.kind === "finished" ? { ...ending.value, summary: told(ending.value.summary) } : ending.value;
     case "interrupted":
       return { kind: "failed", fault: stoppedAs, error: told(`Its run was ${stoppedAs}.`) };
     case "deferred":
@@ -97,15 +154,4 @@ function endingOf(ending: SessionEnding<Finish>, { stoppedAs }: Surroundings, re
     case "halted":
       return { kind: "failed", fault: ending.kind, error: told(ending.error) };
   }
-}
-
-function record({ onProgress, filter }: Surroundings, job: string, account: Account, event: SessionEvent): void {
-  if (event.kind === "turn" || event.kind === "text") return;
-  const step =
-    event.kind === "retry"
-      ? `retry in ${Math.round(event.waitMs / 1000)}s: ${event.error}`
-      : `${event.name} ${event.subject}${event.error ? ` failed: ${event.error}` : ""}`;
-  const text = titleOf(filter.mask(step).replace(/\s+/g, " "), 300);
-  account.steps.push(text);
-  onProgress({ kind: "job", job, text });
 }

@@ -1,21 +1,38 @@
+import { lettersPrompt } from "../../agent/prompt/runner-prompts.ts";
 import type { Job } from "../../core/records.ts";
 import type { Surroundings } from "../runtime.ts";
 
-const LOOK_EVERY_MS = 5000;
+/** A real model's turn takes longer, so this only spares the remote when turns come fast. */
+const LOOK_EVERY_MS = 1000;
 
-/** A signal for the job, which `look` aborts once the state says that its result is no longer wanted. */
+/** Keeps a running job in touch with the state: `signal` aborts once its result is no longer wanted. */
 export function watchClaim({ read, signal }: Surroundings, job: Job) {
   const voided = new AbortController();
   let looked = performance.now();
+  let { inbox } = job;
+  let heard = inbox.length;
+
+  async function look(): Promise<undefined> {
+    if (performance.now() - looked < LOOK_EVERY_MS) return;
+    // The claim is checked again when the result lands, so a failed look costs nothing but money.
+    const snapshot = await read({ fetch: true }).catch(() => undefined);
+    looked = performance.now();
+    if (!snapshot) return;
+    const now = snapshot.state.jobs.get(job.id);
+    if (now?.status === "running" && now.claim?.nonce === job.claim?.nonce) inbox = now.inbox;
+    else voided.abort();
+  }
+
   return {
     signal: AbortSignal.any([signal, voided.signal]),
-    async look(): Promise<void> {
-      if (performance.now() - looked < LOOK_EVERY_MS) return;
-      // The claim is checked again when the result lands, so a failed look costs nothing but money.
-      const snapshot = await read({ fetch: true }).catch(() => undefined);
-      looked = performance.now();
-      const now = snapshot?.state.jobs.get(job.id);
-      if (snapshot && (now?.status !== "running" || now.claim?.nonce !== job.claim?.nonce)) voided.abort();
+    look,
+    /** Looks, and gives the letters that have come since it last did. */
+    async listen(): Promise<string | undefined> {
+      await look();
+      const letters = inbox.slice(heard);
+      heard += letters.length;
+      return lettersPrompt(letters) || undefined;
     },
+    heard: () => heard,
   };
 }

@@ -1,6 +1,9 @@
+import type { Bot } from "../../core/definitions.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
-import type { Gate, Project } from "../../core/records.ts";
+import { BOTS_FOLDER } from "../../core/layout.ts";
+import { type Gate, type Project, type Todo, todoKey } from "../../core/records.ts";
 import { suggest } from "../../core/suggest.ts";
+import { todoFinder } from "../../core/todos/todo-graph.ts";
 import { findArchived } from "../../store/find-archived.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
@@ -39,4 +42,24 @@ export async function gateNamed(
     );
   const known = [...gates.values()].flatMap(({ id, project }) => [id, ...(project ? [project] : [])]);
   throw new Failure(`There is no open gate "${name}". ${suggest(name, known)}`, { suggested: ["forgeline status"] });
+}
+
+export function botNamed({ definitions, problems }: Snapshot, id: string): Bot {
+  const bot = definitions.bots.get(id);
+  if (bot) return bot;
+  const findings = problems.filter(({ file }) => file === `${BOTS_FOLDER}/${id}.md`);
+  const remedy = findings.length > 0 ? "Its file has errors." : suggest(id, [...definitions.bots.keys()]);
+  throw new Failure(`There is no bot "${id}". ${remedy}`, { findings });
+}
+
+/** A todo by its id, or by `project/id` where two projects use the same one. */
+export function todoNamed({ state, problems }: Snapshot, name: string, project?: string): Todo {
+  const [todo, ...others] = todoFinder(state.todos)(name, project);
+  if (todo && others.length === 0) return todo;
+  if (todo)
+    throw new Failure(`Several todos are named "${name}". Use one of: ${[todo, ...others].map(todoKey).join(", ")}.`);
+  const findings = problems.filter(({ file }) => file.endsWith(`/todos/${name}.md`));
+  if (findings.length > 0) throw new Failure(`The todo "${name}" cannot be read.`, { findings });
+  const known = [...state.todos.values()].map(({ id }) => id);
+  throw new Failure(`There is no todo "${name}". ${suggest(name, known)}`, { suggested: ["forgeline todo list"] });
 }

@@ -9,6 +9,13 @@ import { markerLine } from "./marker.ts";
 /** GitHub refuses a body over 65,536 characters. The reports share what the rest leaves. */
 const MOST_BODY = 60_000;
 
+const STOPS: Partial<Record<Gate["reason"], string>> = {
+  model: "pause all work",
+  "day-budget": "wait for tomorrow",
+  question: "stop the job",
+  todo: "leave it blocked",
+};
+
 export interface GateView {
   gate: Gate;
   project?: Project;
@@ -27,6 +34,7 @@ export function renderGate(view: GateView): { title: string; body: string } {
   const top = [
     `${markerLine("gate", gate.marker)}\n### ${inert(gate.title)}${about}`,
     inert(gate.summary.slice(0, 8000)),
+    project && gate.offer?.kind === "work" && testResult(project, gate.offer, view),
     project && `**Cost so far:** ${describeSpend(project.progress.cost)}`,
     byHand ? openByHand(byHand) : howToAnswer(gate),
     gate.offer?.kind === "work" && workDetails(gate.offer, view),
@@ -38,6 +46,26 @@ export function renderGate(view: GateView): { title: string; body: string } {
   return { title, body: [...top, ...sections.map((section) => section(room)), footer].join("\n\n") };
 }
 
+function testResult(
+  { id, progress: { check } }: Project,
+  { cautions }: Extract<Offer, { kind: "work" }>,
+  { linkTo }: GateView,
+): string {
+  const outcome = check?.exit_code === 0 ? "passed" : `**failed** with code ${check?.exit_code}`;
+  const result = check
+    ? `${code(check.command.slice(0, 200))} ${outcome}${check.stale ? ", before the latest changes" : ""} ([output](${linkTo(reportFile(id, check.report))})).`
+    : "no tests ran. Set `check` in forgeline.yml to have them run.";
+  const warning =
+    cautions.length > 0
+      ? [
+          "> [!WARNING]",
+          "> This change touches the tests themselves:",
+          ...cautions.map((line) => `> - ${code(line.slice(0, 200))}`),
+        ].join("\n")
+      : "";
+  return `**Tests:** ${result}\n\n${warning}`.trim();
+}
+
 function howToAnswer({ offer, reason, approvals, project }: Gate): string {
   if (offer) {
     return "- **Merge** to approve\n- `/changes <what>`, or a review that requests changes, for another round\n- **Close** to reject";
@@ -46,8 +74,8 @@ function howToAnswer({ offer, reason, approvals, project }: Gate): string {
     const needed = approvals > 1 ? ` (${approvals} people must)` : "";
     return `Answer with a comment:\n- \`/approve\` to go on${needed}\n- \`/changes <what>\` for another round\n- \`/reject\`, or close this issue, to reject`;
   }
-  const stop = project ? "cancel the project" : reason === "model" ? "pause all work" : "wait for tomorrow";
-  const words = project ? ", with your answer or advice after it" : "";
+  const stop = project ? "cancel the project" : (STOPS[reason] ?? "stop");
+  const words = project || reason === "question" || reason === "todo" ? ", with your answer or advice after it" : "";
   return `Answer with a comment:\n- \`/approve\` to go on${words}\n- \`/reject\`, or close this issue, to ${stop}`;
 }
 

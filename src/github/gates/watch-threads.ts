@@ -6,6 +6,7 @@ import { markerIn } from "./marker.ts";
 import { mayAnswer } from "./may-answer.ts";
 import { readAnswers } from "./read-answers.ts";
 import { isOurs, type Stage } from "./show-gate.ts";
+import { watchOffer } from "./watch-offer.ts";
 
 /** What a gate's issue or pull request says. `listed` is its entry among the open threads, if that can be trusted. */
 export async function watchGate(
@@ -72,12 +73,10 @@ export async function watchPull(
     forge.reviews(number),
   ]);
   const { pull } = project.progress;
-  return readAnswers(stage, gate, {
-    thread: number,
-    comments,
-    reviews,
-    taken: pull?.number === number ? pull : undefined,
-  });
+  const taken = pull?.number === number ? pull : undefined;
+  const answers = await readAnswers(stage, gate, { thread: number, comments, reviews, taken });
+  const isAnswered = answers.some(({ kind }) => kind === "answer");
+  return taken && !isAnswered ? [...answers, ...(await watchOffer(stage, gate, taken))] : answers;
 }
 
 function ended(project: Project, pull: Pull, how: "merged" | "closed", login: string | undefined): Fact {

@@ -1,0 +1,117 @@
+import type { ModelMessage } from "ai";
+import { openExtensions } from "../../agent/extensions/open-extensions.ts";
+import type { ScriptedJob } from "../../agent/models/read-script.ts";
+import type { Session, SessionEvent, SessionResult } from "../../agent/session.ts";
+import type { Tool } from "../../agent/tool.ts";
+import { type Demands, finishTool } from "../../agent/tools/finish.ts";
+import { messageOf } from "../../core/failure.ts";
+import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
+import { toolsOf } from "../tools/tools-of.ts";
+import type { Agent, Conclusion, Desk } from "./desk.ts";
+import { openBrain } from "./open-brain.ts";
+import { systemPromptOf } from "./system-prompt-of.ts";
+
+export interface Errand {
+  /** `finish` must end it, `reply` makes a plain reply the result, and `either` takes both. */
+  ending: "finish" | "reply" | "either";
+  demands?: Demands;
+  /** What was said so far. How much of a report fits depends on the model. */
+  messages(contextWindow: number): Promise<ModelMessage[]>;
+  /** Awaited before each model call. What it gives is said to the bot. */
+  listen?(): Promise<string | undefined>;
+  /** What a scripted model matches on. */
+  place?: Partial<ScriptedJob>;
+  onEvent(event: SessionEvent): void;
+}
+
+export interface AgentResult extends SessionResult<Conclusion> {
+  model?: string;
+  /** The names of its custom and MCP tools. */
+  outside: Set<string>;
+}
+
+/** Runs one bot, on the built-in loop or a coding engine. It never throws. `spend` takes in its sync children's. */
+export async function runAgent(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
+  const unstarted = { spend: NOTHING_SPENT, turns: 0, messages: [], outside: new Set<string>() };
+  try {
+    const brain = await openBrain(desk, agent, { bot: agent.bot.id, visit: 1, attempt: 1, ...errand.place });
+    if (brain.kind === "unavailable") return { ...unstarted, ending: { kind: "halted", error: brain.reason } };
+    const extensions = await extensionsOf(desk, agent);
+    try {
+      const tools = [...(await toolsOf(desk, agent)), ...extensions.tools, ...endingTools(errand)];
+      const result = await brain.run(
+        await sessionOf(desk, agent, errand, { tools, contextWindow: brain.contextWindow }),
+      );
+      return {
+        ...result,
+        spend: addSpend(result.spend, agent.spentBelow),
+        model: brain.name,
+        outside: extensions.outside,
+      };
+    } finally {
+      await extensions.close().catch(() => {});
+    }
+  } catch (error) {
+    return {
+      ...unstarted,
+      ending: desk.signal.aborted ? { kind: "interrupted" } : { kind: "failed", error: messageOf(error) },
+    };
+  }
+}
+
+function extensionsOf({ around, snapshot, worktree, conversation, signal }: Desk, { bot }: Agent) {
+  const { definitions, defined, readDefinition } = snapshot;
+  const { env, definitionsFolder: root } = around;
+  const warn = (text: string) => around.onProgress({ kind: "warning", text });
+  const rootDir = root?.dir ?? worktree.dir;
+  return openExtensions({
+    bot,
+    definitions,
+    defined,
+    readDefinition,
+    root,
+    rootDir,
+    context: conversation?.context,
+    env,
+    signal,
+    warn,
+  });
+}
+
+function endingTools({ ending, demands = { branches: [] } }: Errand): Tool<Conclusion>[] {
+  if (ending === "reply") return [];
+  const finish = finishTool(demands);
+  const execute: Tool<Conclusion>["execute"] = async (input, signal) => {
+    const result = await finish.execute(input, signal);
+    return result.kind === "end" ? { kind: "end", value: { kind: "finished", ...result.value } } : result;
+  };
+  return [{ ...finish, execute }];
+}
+
+async function sessionOf(
+  { around, snapshot, signal }: Desk,
+  agent: Agent,
+  errand: Errand,
+  { tools, contextWindow }: { tools: Tool<Conclusion>[]; contextWindow: number },
+): Promise<Session<Conclusion>> {
+  const { bot, role, limits } = agent;
+  const [system, messages] = await Promise.all([
+    systemPromptOf(snapshot, { bot, role, tools, ending: errand.ending === "finish" ? "finish" : "reply" }),
+    errand.messages(contextWindow),
+  ]);
+  return {
+    system,
+    messages,
+    tools,
+    temperature: bot.temperature,
+    limits,
+    acceptReply: errand.ending === "finish" ? undefined : (summary) => ({ kind: "finished", outcome: "done", summary }),
+    signal,
+    redact: around.filter.redact,
+    beforeTurn: errand.listen,
+    onEvent(event) {
+      if (event.kind === "turn") agent.spent = event.spend;
+      errand.onEvent(event);
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import { composePrompt, type PromptRequest } from "../../agent/prompt/compose-prompt.ts";
+import { textOf } from "../../files/text-of.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+
+const GUIDES = ["AGENTS.md", "CLAUDE.md"];
+
+/** The repository's own instructions count as a definition, so they never come from a work branch. */
+export async function systemPromptOf(
+  snapshot: Snapshot,
+  request: Pick<PromptRequest, "bot" | "role" | "ending" | "tools">,
+): Promise<string> {
+  const { definitions, readDefinition } = snapshot;
+  const found = await Promise.all(GUIDES.map(readDefinition));
+  const [guide] = GUIDES.flatMap((file, index) => (found[index] ? [{ file, text: textOf(found[index]) }] : []));
+  return composePrompt({ ...request, definitions, readDefinition, guide });
+}

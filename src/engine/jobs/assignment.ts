@@ -1,0 +1,130 @@
+import { phasePrompt } from "../../agent/prompt/phase-prompt.ts";
+import { repairPrompt, routePrompt, todoPrompt } from "../../agent/prompt/runner-prompts.ts";
+import type { Demands } from "../../agent/tools/finish.ts";
+import type { Bot } from "../../core/definitions.ts";
+import { Failure } from "../../core/failure.ts";
+import { CI_REPORT } from "../../core/gates/offer-troubles.ts";
+import type { ChangedFile } from "../../core/git-terms.ts";
+import { canWrite } from "../../core/jobs/can-write.ts";
+import { CONVERSATION } from "../../core/jobs/letters.ts";
+import { reportFile } from "../../core/layout.ts";
+import type { Job, Project } from "../../core/records.ts";
+import { readSteps } from "../../core/todos/read-steps.ts";
+import { todosOf } from "../../core/todos/todo-graph.ts";
+import { textOf } from "../../files/text-of.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Agent } from "../agents/desk.ts";
+import type { Errand } from "../agents/run-agent.ts";
+import { botNamed } from "../operations/look-up.ts";
+
+/** What a bot's job is, whatever caused it. */
+export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">, Pick<Agent, "role" | "writes"> {
+  bot: Bot;
+  /** The branch that already holds its work, and otherwise the name for a new one. */
+  branch?: string;
+  name: string;
+  /** Its changes go straight onto a person's pull request, whose CI should see them. */
+  runsCi?: boolean;
+  /** Built afresh from the files. */
+  prompt(standing: Standing): Promise<string>;
+}
+
+export interface Standing {
+  changed: ChangedFile[];
+  conflicts: string[];
+  contextWindow: number;
+}
+
+export function assignmentOf(job: Job, snapshot: Snapshot): Assignment {
+  const { state, definitions } = snapshot;
+  const bot = botNamed(snapshot, job.bot ?? "");
+  const todos = job.todos.flatMap((key) => state.todos.get(key) ?? []);
+  const usual = {
+    bot,
+    role: "worker",
+    ending: "finish",
+    writes: canWrite(bot),
+    branch: job.work,
+    name: job.id,
+    place: { attempt: job.attempt },
+  } as const;
+
+  switch (job.cause) {
+    case "phase":
+    case "step":
+      return { ...usual, ...phaseAssignment(job, snapshot) };
+    case "repair": {
+      const project = projectOf(job, snapshot);
+      const prompt = async () => repairPrompt(project, definitions.workflows.get(project.workflow), job.choices);
+      return { ...usual, writes: false, demands: { branches: job.choices }, prompt };
+    }
+    case "todo": {
+      const [todo] = todos;
+      if (!todo) throw new Failure("The todo is gone.");
+      const before = todo.after.flatMap(
+        (name) => state.todos.get(name) ?? state.todos.get(`${todo.project}/${name}`) ?? [],
+      );
+      return { ...usual, name: todo.id, prompt: async (standing) => todoPrompt(todo, before, standing) };
+    }
+    case "route":
+      return { ...usual, writes: false, prompt: async () => routePrompt(todos, definitions) };
+    case "spawn":
+    case "chat": {
+      const isChild = job.parent !== undefined || job.by === CONVERSATION;
+      const role = isChild ? "child" : bot.id === definitions.settings.leader ? "leader" : "worker";
+      return { ...usual, role, ending: role === "leader" ? "reply" : "either", prompt: async () => job.message ?? "" };
+    }
+  }
+}
+
+function projectOf(job: Job, { state }: Snapshot): Project {
+  const project = state.projects.get(job.project ?? "");
+  if (!project) throw new Failure(`The project ${job.project} is gone.`);
+  return project;
+}
+
+function phaseAssignment(
+  job: Job,
+  snapshot: Snapshot,
+): Pick<Assignment, "branch" | "name" | "demands" | "place" | "prompt"> {
+  const project = projectOf(job, snapshot);
+  const { trail, reports: written, check, branch } = project.progress;
+  const node = snapshot.definitions.workflows.get(project.workflow)?.nodes.get(project.phase);
+  if (node?.kind !== "task") throw new Failure(`The workflow no longer has a task for ${job.node}.`);
+  const step = snapshot.state.todos.get(job.todos[0] ?? "");
+  const demands: Demands = {
+    branches: step ? [] : node.branches.map(({ condition }) => condition),
+    report: step ? undefined : node.output,
+    async unmet({ report = "" }) {
+      const read = node.steps ? readSteps(report) : undefined;
+      return read?.kind === "wrong" ? [read.problem] : [];
+    },
+  };
+
+  const prompt = async ({ contextWindow, ...standing }: Standing): Promise<string> => {
+    // What sent the work here is always shown, whatever `inputs` lists.
+    const lastRun = snapshot.definitions.workflows.get(project.workflow)?.nodes.get(trail.at(-2)?.node ?? "");
+    const logs = [
+      check?.report,
+      trail.at(-2)?.by === "CI" && CI_REPORT,
+      lastRun?.kind === "run" && (lastRun.output ?? `${lastRun.id}.md`),
+    ].filter((name): name is string => !!name);
+    const names = (node.inputs ? [...node.inputs, `${node.id}-notes.md`] : written).filter(
+      (name) => !logs.includes(name),
+    );
+    const [reports, outputs] = await Promise.all([
+      readReports(snapshot, project.id, names),
+      readReports(snapshot, project.id, logs),
+    ]);
+    const steps = step && { own: step, all: todosOf(snapshot.state.todos, project.id) };
+    // At about three characters a token, the reports get up to a third of the window.
+    return phasePrompt({ project, node, reports, outputs, steps, room: contextWindow, ...standing });
+  };
+  const visit = trail.filter((each) => each.node === node.id).length;
+  return { branch, name: project.id, demands, place: { node: node.id, visit, attempt: job.attempt }, prompt };
+}
+
+async function readReports(snapshot: Snapshot, project: string, names: string[]): Promise<Map<string, string>> {
+  const contents = await snapshot.readState(names.map((name) => reportFile(project, name)));
+  return new Map([...contents].map(([path, bytes]) => [path.slice(project.length + 1), textOf(bytes)]));
+}

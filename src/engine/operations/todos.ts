@@ -1,0 +1,102 @@
+import * as v from "valibot";
+import { digest } from "../../core/digest.ts";
+import type { TodoChange, TodoFields } from "../../core/facts.ts";
+import { Failure } from "../../core/failure.ts";
+import { INBOX } from "../../core/layout.ts";
+import { type Todo, todoKey } from "../../core/records.ts";
+import { slugOf, titleOf } from "../../core/title.ts";
+import { findCycle, todoFinder } from "../../core/todos/todo-graph.ts";
+import { priority, todoStatus } from "../../files/record-schemas.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Runtime } from "../runtime.ts";
+import { tick } from "../tick.ts";
+import { botNamed, projectNamed, todoNamed } from "./look-up.ts";
+
+const MOST_BODY = 65_535;
+
+/** As a person or a bot gives them. */
+export interface TodoInput {
+  status?: string;
+  bot?: string;
+  for?: string;
+  priority?: string;
+  after?: string[];
+}
+
+export interface NewTodo extends TodoInput {
+  title: string;
+  body?: string;
+  project?: string;
+  /** The same key gives the same id. */
+  key: string;
+}
+
+/** Checks a new todo against the state. */
+export function todoCreation(
+  snapshot: Snapshot,
+  { title: typed, body = "", project = INBOX, key, ...input }: NewTodo,
+): Extract<TodoChange, { kind: "create" }> {
+  const title = titleOf(typed, 200);
+  if (!title) throw new Failure("The todo has no title. Say what is to be done.");
+  // What does not fit in a title is not lost.
+  const text = [title === typed.trim() ? "" : typed.trim(), body.trim()]
+    .filter(Boolean)
+    .join("\n\n")
+    .replace(/\r\n?/g, "\n");
+  if (text.length > MOST_BODY)
+    throw new Failure(`The todo has ${text.length} characters, and the limit is ${MOST_BODY}.`);
+  if (project !== INBOX) projectNamed(snapshot, project);
+  const id = `${slugOf(title)}-${digest(key).slice(0, 6)}`;
+  return { kind: "create", todo: { id, project, title, body: text, ...fieldsOf(snapshot, project, input) } };
+}
+
+export function todoUpdate(snapshot: Snapshot, todo: Todo, input: TodoInput): TodoChange {
+  const fields = fieldsOf(snapshot, todo.project, input);
+  const find = todoFinder(snapshot.state.todos);
+  const needs = (other: Todo) =>
+    ((other === todo && fields.after) || other.after).flatMap((name) => find(name, other.project));
+  const cycle = fields.after && findCycle([todo], needs);
+  if (cycle) throw new Failure(`These todos would wait for each other: ${cycle.map(({ id }) => id).join(" → ")}.`);
+  return { kind: "update", key: todoKey(todo), fields };
+}
+
+function fieldsOf(snapshot: Snapshot, project: string, input: TodoInput): TodoFields {
+  const fields: { -readonly [K in keyof TodoFields]: TodoFields[K] } = {};
+  if (input.status !== undefined) fields.status = parsed("status", todoStatus, input.status);
+  if (input.bot !== undefined) fields.bot = botNamed(snapshot, input.bot).id;
+  if (input.for !== undefined && input.for.toLowerCase() !== "human")
+    throw new Failure(`A todo cannot be for "${input.for}". Write "human", or name a bot.`);
+  if (input.for !== undefined) fields.for = "human";
+  if (fields.bot && fields.for) throw new Failure("A todo is for a bot or for a person, not both.");
+  if (input.priority !== undefined) fields.priority = parsed("priority", priority, input.priority);
+  if (input.after) {
+    for (const name of input.after) todoNamed(snapshot, name, project);
+    fields.after = input.after;
+  }
+  return fields;
+}
+
+function parsed<T>(name: string, schema: v.GenericSchema<string, T>, typed: string): T {
+  const result = v.safeParse(schema, typed);
+  if (!result.success) throw new Failure(`The ${name} ${result.issues[0].message}`);
+  return result.output;
+}
+
+export async function addTodo(runtime: Runtime, request: NewTodo, by: string) {
+  const snapshot = await runtime.read({ fetch: true });
+  const change = todoCreation(snapshot, request);
+  const outcome = await tick(runtime, {
+    snapshot,
+    facts: [{ kind: "todos-changed", changes: [change], by }],
+    observe: false,
+  });
+  return { outcome, todo: todoNamed(outcome.snapshot, change.todo.id, change.todo.project) };
+}
+
+export async function setTodo(runtime: Runtime, id: string, input: TodoInput, by: string) {
+  const snapshot = await runtime.read({ fetch: true });
+  const todo = todoNamed(snapshot, id);
+  const changes = [todoUpdate(snapshot, todo, input)];
+  const outcome = await tick(runtime, { snapshot, facts: [{ kind: "todos-changed", changes, by }], observe: false });
+  return { outcome, todo: todoNamed(outcome.snapshot, todoKey(todo)) };
+}

@@ -1,0 +1,47 @@
+import type { Tool } from "../../agent/tool.ts";
+import { bashTool } from "../../agent/tools/bash-tool.ts";
+import { datetimeTool } from "../../agent/tools/datetime.ts";
+import { fileTools } from "../../agent/tools/file-tools.ts";
+import { type WriteRules, writeRules } from "../../agent/tools/write-rules.ts";
+import type { Bot } from "../../core/definitions.ts";
+import { WRITING_TOOLS } from "../../core/jobs/can-write.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Agent, Conclusion, Desk } from "../agents/desk.ts";
+import { agentTools } from "./agent-tools.ts";
+import { peopleTools } from "./people-tools.ts";
+import { projectTools } from "./project-tools.ts";
+import { todoTools } from "./todo-tools.ts";
+
+const ALWAYS: Record<Agent["role"], string[]> = {
+  worker: ["getDatetime"],
+  leader: ["getDatetime", "readFile", "sendFile", "spawnAgent", "chatAgent", "listAgents"],
+  child: ["getDatetime", "askMainAgent"],
+};
+
+export function rulesOf(bot: Bot, { isState, definitions }: Snapshot): WriteRules {
+  return writeRules({ write: bot.write, isState, definitions: definitions.settings.botFolders });
+}
+
+/** The built-in tools that a bot's file and its role grant. */
+export async function toolsOf(desk: Desk, agent: Agent): Promise<Tool<Conclusion>[]> {
+  const { bot, role, writes } = agent;
+  const { worktree, shell, snapshot } = desk;
+  const granted = new Set([...ALWAYS[role], ...bot.tools]);
+  if (role !== "child") granted.delete("askMainAgent");
+  // A change that would not be kept must not seem to have worked.
+  if (!writes) for (const name of WRITING_TOOLS) if (name !== "bash") granted.delete(name);
+
+  const links = granted.has("checkLinks")
+    ? [(await import("../../agent/extensions/check-links.ts")).checkLinksTool(worktree)]
+    : [];
+  return [
+    ...fileTools({ worktree, rules: rulesOf(bot, snapshot) }),
+    bashTool(shell),
+    ...links,
+    ...todoTools(desk, agent),
+    ...agentTools(desk, agent),
+    ...peopleTools(desk, agent),
+    ...projectTools(desk, agent),
+    datetimeTool,
+  ].filter(({ name }) => granted.has(name));
+}
