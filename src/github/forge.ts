@@ -28,6 +28,7 @@ export interface Forge {
   label(thread: number, label: string): Promise<void>;
   assign(thread: number, logins: string[]): Promise<void>;
   comment(thread: number, body: string): Promise<void>;
+  editComment(id: number, body: string): Promise<void>;
 
   /** Sends a `repository_dispatch` of type `forgeline`. */
   dispatch(payload: Record<string, string | number>): Promise<void>;

@@ -129,6 +129,9 @@ export function restForge(options: GitHubLocation & Connection): RestForge {
     async comment(thread, body) {
       await issues.createComment({ ...repo, issue_number: thread, body });
     },
+    async editComment(id, body) {
+      await issues.updateComment({ ...repo, comment_id: id, body });
+    },
 
     async dispatch(payload) {
       await repos.createDispatchEvent({ ...repo, event_type: "forgeline", client_payload: payload });
