@@ -16,10 +16,7 @@ nodes:
 
   ship:
     gate: pr
-    task: |
-      Merge the change
-      Merging finishes the project. Asking for changes sends your words to the worker, who updates this pull request.
-      Closing it cancels the project.
+    task: Merge the change
     next: done
     on_changes: execute
 

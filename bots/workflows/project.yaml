@@ -53,7 +53,6 @@ nodes:
     task: |
       Approve the plan
       Approving starts the work on a branch of its own; nothing is merged until you merge it.
-      Asking for changes has the plan rewritten with your words. Rejecting cancels the project.
     review: [plan.md, spec.md, requirements.md]
     next: execute
     on_changes: plan
@@ -143,10 +142,7 @@ nodes:
 
   ship:
     gate: pr
-    task: |
-      Merge the change
-      Merging finishes the project. Asking for changes sends your words to the worker, who updates this pull request.
-      Closing it cancels the project.
+    task: Merge the change
     next: done
     on_changes: execute
 

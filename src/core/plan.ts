@@ -45,6 +45,7 @@ export interface StoryLine {
 export type Effect =
   /** `retry` says that an earlier try may have left something to adopt. */
   | { kind: "show-gate"; gate: string; retry: boolean }
+  | { kind: "flag-gate"; gate: string }
   | { kind: "send-notice"; notice: string; retry: boolean }
   | { kind: "offer"; project: string; serial: number; digest: string; report?: string }
   | { kind: "wake"; job: string }

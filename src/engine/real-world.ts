@@ -23,9 +23,14 @@ async function act(around: Surroundings, effect: Effect, snapshot: Snapshot): Pr
       if (!gate || !forge) return [];
       const { showGate } = await import("../github/gates/show-gate.ts");
       const stage = { forge, snapshot, defaultBranch: repository.defaultBranch };
-      const warn = (text: string) => around.onProgress({ kind: "warning", text });
-      const thread = await showGate(gate, { ...stage, retry: effect.retry, redact: filter.redact, warn });
+      const thread = await showGate(gate, { ...stage, retry: effect.retry, redact: filter.redact });
       return [{ kind: "thread-seen", marker: gate.marker, thread }];
+    }
+    case "flag-gate": {
+      const gate = snapshot.state.gates.get(effect.gate);
+      const warn = (text: string) => around.onProgress({ kind: "warning", text });
+      if (gate && forge) await (await import("../github/gates/flag-gate.ts")).flagGate(forge, gate, snapshot, warn);
+      return [];
     }
     case "send-notice": {
       const notice = snapshot.state.notices.get(effect.notice);

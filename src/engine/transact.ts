@@ -8,6 +8,7 @@ import { commitMessage, tellStory } from "../core/tell-story.ts";
 import { planFiles } from "../store/plan-files.ts";
 import type { Publication } from "../store/repository.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { setAside, Unwritable } from "../store/unwritable.ts";
 import type { Runtime } from "./runtime.ts";
 
 const MOST_RACES = 40;
@@ -24,6 +25,8 @@ type Refusal = Extract<Publication, { kind: "refused" }>;
 export async function transact(runtime: Runtime, first: Snapshot, given: Fact[], claims: number) {
   const { repository } = runtime;
   let [snapshot, facts] = [first, given];
+  const unwritable: Unwritable[] = [];
+  const read = async (fetch: boolean) => setAside(await runtime.read({ fetch }), unwritable);
   const texts = new Map<string, string>();
   const prepare = async (): Promise<{ plan: Plan; files: Map<string, FileChange> }> => {
     const plan = decide({
@@ -33,7 +36,16 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
       runner: runnerFor(runtime, snapshot, claims),
       now: runtime.now(),
     });
-    if (plan.unread.length === 0) return { plan, files: await planFiles(snapshot, plan) };
+    if (plan.unread.length === 0) {
+      try {
+        return { plan, files: await planFiles(snapshot, plan) };
+      } catch (error) {
+        if (!(error instanceof Unwritable) || unwritable.some(({ path }) => path === error.path)) throw error;
+        unwritable.push(error);
+        snapshot = setAside(snapshot, unwritable);
+        return prepare();
+      }
+    }
     const contents = await repository.read(plan.unread);
     for (const blob of plan.unread) texts.set(blob, contents.get(blob)?.toString() ?? "");
     return prepare();
@@ -50,7 +62,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
       if (publication.kind === "landed") {
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
-        return { plan, snapshot: await runtime.read({ fetch: false }), landed: { commit, lines, plan } };
+        return { plan, snapshot: await read(false), landed: { commit, lines, plan } };
       }
       if (publication.kind === "refused") {
         if (!isAboutWork(publication, plan)) throw refused(publication, snapshot);
@@ -59,7 +71,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
         if (races > 0) await sleep(Math.random() * (performance.now() - started) * Math.min(16, 2 ** races));
         facts = await afterRace(runtime, facts, plan);
       }
-      snapshot = await runtime.read({ fetch: true });
+      snapshot = await read(true);
       ({ plan, files } = await prepare());
       if (files.size === 0) return { plan, snapshot };
     }

@@ -22,7 +22,9 @@ export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>):
     if (close || !edited) return open + edited + close + body;
     return `${open}---${place.eol}${edited}---${place.eol}${body}`;
   } catch (error) {
-    throw error instanceof Flaw ? new Failure(`Cannot edit the file, at line ${error.line}: ${error.message}`) : error;
+    if (!(error instanceof Flaw)) throw error;
+    const findings = [{ file: "", line: error.line, severity: "error" as const, message: error.message }];
+    throw new Failure(`Cannot edit the file, at line ${error.line}: ${error.message}`, { findings });
   }
 }
 

@@ -3,6 +3,7 @@ import { archiveFile, CONTROL_FILE, progressFile, projectFile, recordFile, todoF
 import type { Plan } from "../core/plan.ts";
 import type { Gate, Job, Notice, Project, Todo } from "../core/records.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { Unwritable } from "./unwritable.ts";
 
 /** A record as its file has it. */
 interface Form {
@@ -40,7 +41,11 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
     const original = originals.get(from);
     if (original && from !== to) changes.set(from, null);
     if (original && (before?.body ?? after.body) === after.body) {
-      changes.set(to, { text: editDocument(original, differences(before?.keys ?? {}, after.keys)) });
+      try {
+        changes.set(to, { text: editDocument(original, differences(before?.keys ?? {}, after.keys)) });
+      } catch (error) {
+        throw new Unwritable(from, error);
+      }
     } else changes.set(to, { text: writeDocument(after.keys, after.body) });
   }
   return changes;

@@ -20,6 +20,8 @@ export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void
   Object.assign(gate, { issue: undefined, [thread.kind]: thread.number, url: thread.url, acting: undefined });
   say(draft, gate.project, `gate shown as ${thread.kind === "pull" ? "pull request" : "issue"} ${thread.number}`);
 
+  draft.effects.push({ kind: "flag-gate", gate: gate.id });
+
   const progress = draft.projects.get(gate.project ?? "")?.progress;
   if (!progress) return;
   if (!progress.threads.includes(thread.number)) progress.threads.push(thread.number);

@@ -67,6 +67,8 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
           : { kind: "work", ...common, files: [], more_files: 0, cautions: [] };
         return [{ kind: "offered", project, serial, digest, result: { kind: "ready", offer } }];
       }
+      case "flag-gate":
+        return [];
       case "wake":
         steps.push({ kind: "dispatch", job: effect.job });
         return [];

@@ -29,7 +29,9 @@ export interface GateView {
 /** Made to be answered from a phone: the decision, the summary, the cost and how to answer, then the rest folded. */
 export function renderGate(view: GateView): { title: string; body: string } {
   const { gate, project, byHand } = view;
-  const title = defuse(titleOf(project ? `${gate.title}: ${project.title}` : `Forgeline: ${gate.title}`, 110));
+  const question = project ? `${gate.title}: ${project.title}` : `Forgeline: ${gate.title}`;
+  // A pull request's title becomes the subject of its squashed commit.
+  const title = defuse(titleOf(project && gate.offer?.kind === "work" && !byHand ? project.title : question, 110));
   const about = project ? ` for ${code(project.id)}` : "";
   const top = [
     `${markerLine("gate", gate.marker)}\n### ${inert(gate.title)}${about}`,
@@ -93,8 +95,8 @@ function workDetails(offer: Extract<Offer, { kind: "work" }>, { project, linkTo 
   const reports = project?.progress.reports.map((name) => `[${code(name)}](${linkTo(reportFile(project.id, name))})`);
   return [
     folded(`Changed files (${offer.files.length + offer.more_files})`, files.join("\n")),
-    reports?.length && `**Reports:** ${reports.join(", ")}`,
-    "If you squash, take the work commits' skip-CI marks out of the message, or CI will skip the merged commit.",
+    reports?.length && folded(`Reports (${reports.length})`, reports.map((link) => `- ${link}`).join("\n")),
+    "<sub>If you squash, take the work commits' skip-CI marks out of the message, or CI will skip the merged commit.</sub>",
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -21,7 +21,6 @@ interface Showing extends Stage {
   /** An earlier try may have opened it already. */
   retry: boolean;
   redact(text: string): Promise<string>;
-  warn(text: string): void;
 }
 
 type Shown = ThreadSeen["thread"];
@@ -43,25 +42,7 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
   const adoptOrFail = async (error: unknown) =>
     (await findMarked(forge, gate).catch(() => undefined)) ?? Promise.reject(error);
   const earlier = retry ? await findMarked(forge, gate) : undefined;
-  const shown = earlier ?? (await open(gate, showing, render).catch(adoptOrFail));
-  // The gate works without these, and one login that GitHub cannot assign fails the whole call.
-  const assignees = assigneesOf(gate, snapshot);
-  const warn = (error: Error) => showing.warn(`#${shown.number} is open, but: ${error.message}`);
-  if (shown.kind === "pull") await forge.label(shown.number, LABEL).catch(warn);
-  if (assignees.length > 0) await forge.assign(shown.number, assignees).catch(warn);
-  return shown;
-}
-
-/** Whoever started the work that waits, if their answer is enough, and otherwise the approvers. */
-function assigneesOf(gate: Gate, { state, definitions }: Snapshot): string[] {
-  const { approvers } = definitions.settings;
-  const waiting = [...state.projects.values()].filter(({ id, status }) =>
-    gate.project === undefined ? status === "active" : id === gate.project,
-  );
-  const starters = [...new Set(waiting.flatMap(({ started_by }) => /^@([\w-]+)$/.exec(started_by ?? "")?.[1] ?? []))];
-  if (approvers.length === 0) return starters;
-  const allowed = starters.filter((login) => approvers.includes(login.toLowerCase()));
-  return allowed.length > 0 && gate.approvals === 1 ? allowed : approvers;
+  return earlier ?? open(gate, showing, render).catch(adoptOrFail);
 }
 
 type Render = (more?: Partial<GateView>) => Promise<{ title: string; body: string }>;
