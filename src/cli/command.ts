@@ -42,3 +42,11 @@ export function textOption({ options }: Invocation, name: string): string | unde
   const value = options[name];
   return typeof value === "string" ? value : undefined;
 }
+
+/** The values of an option that may be repeated, or given with commas. */
+export function listOption({ options }: Invocation, name: string): string[] | undefined {
+  const values = options[name];
+  return Array.isArray(values)
+    ? values.flatMap((value) => `${value}`.split(",").map((item) => item.trim())).filter(Boolean)
+    : undefined;
+}

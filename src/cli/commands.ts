@@ -1,4 +1,6 @@
 import type { Command, Option } from "./command.ts";
+import { SLOT_COMMANDS } from "./tables/slots.ts";
+import { todoCommands } from "./tables/todos.ts";
 
 const local: Option = { help: "Use the local branches in place of origin's, to try things out" };
 const writes = { local };
@@ -99,6 +101,7 @@ export const COMMANDS: Command[] = [
     options: writes,
     load: async () => (await steering()).steerCommand(verb),
   })),
+  ...todoCommands({ reads, writes }),
   {
     name: "approve",
     args: "<gate> [words]...",
@@ -162,4 +165,5 @@ export const COMMANDS: Command[] = [
     options: writes,
     load: async () => (await steering()).steerCommand(verb),
   })),
+  ...SLOT_COMMANDS,
 ];

@@ -34,6 +34,7 @@ export function nextCommands({ control, gates, jobs, projects }: State, flags: s
   if (gate) return [`forgeline approve ${name}${flags}`];
   const live = [...projects.values()].filter((project) => !hasEnded(project));
   if ([...jobs.values()].some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
+  if (jobs.size > 0 && live.length === 0) return [`forgeline run${flags}`];
   if (live.some(({ status }) => status !== "paused")) return [`forgeline run${flags}`];
   if (live[0]) return [`forgeline project resume ${shellWord(live[0].id)}${flags}`];
   return [`forgeline project new "your goal"${flags}`];

@@ -4,7 +4,7 @@ import type { Reply } from "./command.ts";
 const JSON_SCHEMA = 1;
 
 export function printReply(reply: Reply, { json }: { json: boolean }): void {
-  const { text, data, exit = 0, error, findings = [], suggested = [] } = reply;
+  const { data, exit = 0, error, findings = [], suggested = [] } = reply;
   // A reader such as `head` may stop listening, which is no error of ours.
   process.stdout.on("error", () => {});
   if (json) {
@@ -12,6 +12,7 @@ export function printReply(reply: Reply, { json }: { json: boolean }): void {
     process.stdout.write(`${JSON.stringify(envelope)}\n`);
     return;
   }
+  const { text } = reply;
   const next = suggested.length > 0 ? `Next: ${suggested.join("\n  or: ")}` : "";
   const complaints = [...findings.map(describeProblem), ...(error ? [error] : [])].join("\n");
   if (text) process.stdout.write(`${plain(text)}\n`);

@@ -8,7 +8,7 @@ import { INBOX, projectFile } from "./layout.ts";
  */
 export function adoptIncoming(draft: Draft, incoming: Listing): void {
   const adopted = new Set(draft.control.adopted);
-  for (const path of incoming.keys()) {
+  for (const [path, blob] of incoming) {
     const folder = path.split("/")[0] ?? "";
     // A project brings its todos along, and one that is merged later comes by itself.
     const isTodo =
@@ -16,12 +16,13 @@ export function adoptIncoming(draft: Draft, incoming: Listing): void {
       (folder === INBOX || incoming.has(projectFile(folder)) || draft.projects.has(folder));
     if ((path !== projectFile(folder) && !isTodo) || adopted.has(path)) continue;
     draft.control.adopted.push(path);
+    const subject = isTodo ? `todo ${path.slice(path.lastIndexOf("/") + 1, -3)}` : folder;
     if (draft.before.files.has(path)) {
-      say(draft, folder, "not adopted from the default branch, as the name is taken");
+      say(draft, subject, "not adopted from the default branch, as the name is taken");
       continue;
     }
-    for (const [file, blob] of incoming)
-      if (isTodo ? file === path : file.startsWith(`${folder}/`)) draft.files.set(file, { blob });
-    say(draft, folder, "adopted from the default branch");
+    if (isTodo) draft.files.set(path, { blob });
+    else for (const [file, blob] of incoming) if (file.startsWith(`${folder}/`)) draft.files.set(file, { blob });
+    say(draft, subject, "adopted from the default branch");
   }
 }

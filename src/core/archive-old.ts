@@ -1,7 +1,8 @@
 import { ARCHIVE_AFTER_MS, DAY, isOlder } from "./deadlines.ts";
 import { copyFile, type Draft, jobsOf, say } from "./draft.ts";
-import { archiveFile, INBOX, TRANSCRIPTS_FOLDER, todoFile } from "./layout.ts";
+import { archiveFile, INBOX, reportFile, TRANSCRIPTS_FOLDER, todoFile } from "./layout.ts";
 import { hasEnded, todoKey } from "./records.ts";
+import { todoFinder } from "./todos/todo-graph.ts";
 
 const TRANSCRIPT_KEPT_MS = 7 * DAY;
 
@@ -20,17 +21,15 @@ function archiveTodos(draft: Draft): void {
   const todos = [...draft.todos.values()];
   const awaited = new Set(todos.flatMap((todo) => (todo.status === "done" ? [] : todo.after)));
   for (const todo of todos) {
-    const { project, status, ended, id } = todo;
-    if (
-      project !== INBOX ||
-      status !== "done" ||
-      !ended ||
-      awaited.has(id) ||
-      !isOlder(ended, ARCHIVE_AFTER_MS, draft.now)
-    )
+    const { project, status, ended, id, delivery = "", report } = todo;
+    if (project !== INBOX || status !== "done" || !ended || !isOlder(ended, ARCHIVE_AFTER_MS, draft.now)) continue;
+    const isDelivering = (draft.projects.get(delivery)?.status ?? "done") !== "done";
+    if (isDelivering || awaited.has(id) || awaited.has(todoKey(todo)) || todo !== draft.before.todos.get(todoKey(todo)))
       continue;
-    copyFile(draft, todoFile(todoKey(todo)), archiveFile(ended, "todos", `${id}.md`));
-    draft.files.set(todoFile(todoKey(todo)), null);
+    const moves = [[todoFile(todoKey(todo)), `${id}.md`]];
+    if (report?.startsWith("reports/")) moves.push([reportFile(INBOX, report), report]);
+    for (const [from = "", to = ""] of moves)
+      if (copyFile(draft, from, archiveFile(ended, "todos", to))) draft.files.set(from, null);
     draft.todos.delete(todoKey(todo));
   }
 }
@@ -45,9 +44,12 @@ function archiveProjects(draft: Draft): void {
     }
   }
   // A finished project's folder may still hold work that is wanted.
-  for (const todo of draft.todos.values()) {
-    const isWanted = todo.status !== "done" && !todo.step && draft.projects.get(todo.project)?.status === "done";
+  const find = todoFinder(draft.todos);
+  for (const todo of endings.size > 0 ? draft.todos.values() : []) {
+    const isWanted = todo.status !== "done" && !todo.step && draft.projects.get(todo.project)?.status !== "cancelled";
     if (isWanted || todo !== draft.before.todos.get(todoKey(todo))) endings.delete(todo.project);
+    if (isWanted)
+      for (const { project } of todo.after.flatMap((name) => find(name, todo.project))) endings.delete(project);
   }
   if (endings.size === 0) return;
 

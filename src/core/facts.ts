@@ -37,8 +37,9 @@ export interface ProjectRequested {
   workflow: string;
   slug?: string;
   by?: string;
-  /** The issue that it came from. */
+  /** The issue that it came from, and the comment that asked. */
   thread?: number;
+  comment?: number;
 }
 
 /** A spawn, or with `thread`, a message to the squad on GitHub. */
@@ -53,20 +54,22 @@ export interface JobRequested {
   parent?: { job: string; nonce: string; depth: number; usd: number; spawns: number };
 }
 
-/** `job` is the record as it was read, which brings a finished job back. `usd` is more money from its parent. */
+/** `job` is the record as it was read, which brings a finished job back. */
 export interface JobMessaged {
   kind: "job-messaged";
   job: Job;
   from: string;
   text: string;
-  usd?: number;
+  /** The job that pays for a follow-up, and so becomes the parent. */
+  parent?: JobRequested["parent"];
 }
 
 export type TodoFields = Partial<Pick<Todo, "title" | "status" | "bot" | "for" | "priority" | "after">>;
 
 export type TodoChange =
   | { kind: "create"; todo: Pick<Todo, "id" | "project" | "title" | "body"> & TodoFields }
-  | { kind: "update"; key: string; fields: TodoFields };
+  /** `seen` is what the change was based on. Where someone else has changed that since, theirs stands. */
+  | { kind: "update"; key: string; fields: TodoFields; seen?: TodoFields };
 
 export interface CommandGiven {
   kind: "command";
@@ -89,6 +92,8 @@ export interface JobEnded {
   /** The job's file changes, or where its branch would not take them, their patch. */
   update?: RefUpdate;
   patch?: string;
+  /** The update is for a pull request that someone asked about, whose history is theirs. */
+  onPull?: boolean;
   /** What lands with the result, once. */
   todos?: TodoChange[];
   transcript?: string;

@@ -128,6 +128,8 @@ export interface WorkPull {
 export const TODO_STATUSES = ["open", "doing", "done", "blocked"] as const;
 export type TodoStatus = (typeof TODO_STATUSES)[number];
 export const TODO_SYMBOLS: Record<TodoStatus, string> = { open: "⬜", doing: "🟨", done: "✅", blocked: "🚫" };
+/** The names of the priorities from 0. */
+export const PRIORITIES = ["urgent", "high", "medium", "low"];
 
 /** There may be thousands, so a draft replaces a todo where it would change any other record. */
 export type Todo = Readonly<{
@@ -154,6 +156,8 @@ export type Todo = Readonly<{
   /** The project that brings its file changes to a pull request. */
   delivery?: string;
   result?: string;
+  /** What its job wrote besides, by its path in the project's folder. */
+  report?: string;
   ended?: string;
   body: string;
 }>;
@@ -206,12 +210,16 @@ export interface Job {
   /** The nodes that a repair may choose from. */
   choices: string[];
   parent?: string;
+  /** An async child's parent, and all above that. They may have finished, and an abort of one still reaches it. */
+  ancestors?: string[];
   depth: number;
   /** How many more jobs it and its children may spawn, and the money that it may use and has handed on. */
   spawns?: number;
   allowance?: number;
   given: number;
   waits_for?: Wait;
+  /** How often it has waited for other jobs since a person last answered it. */
+  waits?: number;
   question?: string;
   /** What it has yet to hear. */
   inbox: Letter[];

@@ -10,6 +10,7 @@ import {
   type Job,
   type Notice,
   OUTCOMES,
+  PRIORITIES,
   PROJECT_STATUSES,
   type Progress,
   TODO_STATUSES,
@@ -106,7 +107,6 @@ export const todoStatus = v.pipe(
   choice(TODO_STATUSES),
 );
 
-const PRIORITIES = ["urgent", "high", "medium", "low"];
 export const priority = scalar("urgent, high, medium, low, or a number, where the lowest goes first", (typed) => {
   const named = PRIORITIES.indexOf(typed.toLowerCase().replace("normal", "medium").replace("critical", "urgent"));
   return named >= 0 ? named : /^p?\d{1,6}$/i.test(typed) ? Number(typed.replace(/p/i, "")) : undefined;
@@ -128,6 +128,7 @@ export const todoSchema = v.object({
   branch: maybe(workBranch),
   delivery: maybe(text),
   result: maybe(text),
+  report: maybe(text),
   ended: maybe(time),
 });
 
@@ -160,11 +161,13 @@ export const jobSchema = v.object({
   comment: maybe(count),
   choices: many(text),
   parent: maybe(text),
+  ancestors: maybe(v.array(text)),
   depth: zero,
   spawns: maybe(count),
   allowance: maybe(amount),
   given: maybe(amount, "0"),
   waits_for: maybe(choice(WAITS)),
+  waits: maybe(count),
   question: maybe(text),
   inbox: many(v.object({ kind: choice(["message", "result"]), from: text, text })),
   transcript: maybe(text),

@@ -81,7 +81,11 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
     const todo = lookup(kind, path)?.value;
     if (todo) todos.set(todoKey(todo), todo);
     else broken.add(path.slice(root.length + 1, -3).replace("/todos/", "/"));
-    if (todo?.bot && todo.status === "open" && !definitions.bots.has(todo.bot)) {
+    if (
+      todo?.bot &&
+      (todo.status === "open" || (todo.status === "doing" && todo.job)) &&
+      !definitions.bots.has(todo.bot)
+    ) {
       keyProblems.push({
         file: path,
         key: "bot",

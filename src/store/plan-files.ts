@@ -1,7 +1,16 @@
 import type { FileChange } from "../core/git-terms.ts";
 import { archiveFile, CONTROL_FILE, progressFile, projectFile, recordFile, todoFile } from "../core/layout.ts";
 import type { Plan } from "../core/plan.ts";
-import type { Gate, Job, Notice, Project, Todo } from "../core/records.ts";
+import {
+  type Gate,
+  type Job,
+  type Notice,
+  PRIORITIES,
+  type Project,
+  TODO_SYMBOLS,
+  type Todo,
+  type TodoStatus,
+} from "../core/records.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { Unwritable } from "./unwritable.ts";
 
@@ -9,6 +18,8 @@ import { Unwritable } from "./unwritable.ts";
 interface Form {
   keys: Record<string, unknown>;
   body: string;
+  /** Those of the edits that the file has its own way of writing. */
+  spell?(edits: Form["keys"], original: Buffer): Form["keys"];
 }
 
 interface Rewrite {
@@ -42,7 +53,9 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
     if (original && from !== to) changes.set(from, null);
     if (original && (before?.body ?? after.body) === after.body) {
       try {
-        changes.set(to, { text: editDocument(original, differences(before?.keys ?? {}, after.keys)) });
+        const edits = differences(before?.keys ?? {}, after.keys);
+        if (after.spell) Object.assign(edits, after.spell(edits, original));
+        changes.set(to, { text: editDocument(original, edits) });
       } catch (error) {
         throw new Unwritable(from, error);
       }
@@ -107,7 +120,17 @@ function projectForm({
   return { keys: { title, workflow, phase, status, started_by, bot }, body: goal };
 }
 
-const todoForm = ({ id: _, project: __, body, ...keys }: Todo) => plain(keys, body);
+function todoForm({ id: _, project: __, body, ...keys }: Todo): Form {
+  const form = plain({ ...keys, priority: PRIORITIES[keys.priority ?? -1] ?? keys.priority }, body);
+  return { ...form, spell: (edits, original) => (edits.status ? { status: statusAs(original, keys.status) } : {}) };
+}
+
+/** A file that has a symbol for its status keeps to symbols. */
+function statusAs(original: Buffer, status: TodoStatus): string {
+  const [, symbol, word] = /^\s*status\s*:\s*["']?(?:([⬜🟨✅🚫])\uFE0F? *)?(\w)?/imu.exec(original.toString()) ?? [];
+  return symbol ? `${TODO_SYMBOLS[status]}${word ? ` ${status}` : ""}` : status;
+}
+
 const jobForm = ({ id: _, result, ...keys }: Job) => plain(keys, result);
 const gateForm = ({ id: _, summary, ...keys }: Gate) => plain(keys, summary);
 const noticeForm = ({ id: _, text, ...keys }: Notice) => plain(keys, text);

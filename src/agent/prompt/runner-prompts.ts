@@ -2,22 +2,30 @@ import type { Definitions, Workflow } from "../../core/definitions.ts";
 import type { ChangedFile } from "../../core/git-terms.ts";
 import type { Letter, Project, Todo } from "../../core/records.ts";
 import { titleOf } from "../../core/title.ts";
-import { asData } from "./as-data.ts";
+import { doersOf } from "../../core/todos/dispatch-todos.ts";
+import { asData, shareRoom } from "./as-data.ts";
 import { joinSections, setbackSection, workSections } from "./sections.ts";
 
-/** `before` are the todos that this one comes after. */
-export function todoPrompt(todo: Todo, before: Todo[], work: { changed: ChangedFile[]; conflicts: string[] }): string {
+/** `before` are the todos that this one comes after. They get up to about a third of the window. */
+export function todoPrompt(
+  todo: Todo,
+  before: { todo: Todo; report?: string }[],
+  { contextWindow, ...work }: { changed: ChangedFile[]; conflicts: string[]; contextWindow: number },
+): string {
+  const texts = before.map(({ todo, report }) => [todo.title, todo.result, report].filter(Boolean).join("\n\n"));
+  const earlier = shareRoom(texts, contextWindow).map((text, index) => asData(before[index]?.todo.id ?? "", text));
   return joinSections([
-    ["Done before it", before.map(({ id, title, result }) => asData(id, `${title}\n${result ?? ""}`)).join("\n\n")],
+    ["Done before it", earlier.join("\n\n")],
     ...workSections(work),
     setbackSection(todo.setback),
     ["What a person said", todo.advice],
+    ["Handing in", "A text that the todo asks for, such as a spec or a review, goes whole in finish's `report`."],
     [`Your todo (${todo.id})`, `${todo.title}\n\n${todo.body}`.trim()],
   ]);
 }
 
-export function routePrompt(todos: Todo[], { bots, settings }: Definitions): string {
-  const doers = [...bots.values()].filter(({ id }) => id !== settings.leader && !/^(task|project)-runner$/.test(id));
+export function routePrompt(todos: Todo[], definitions: Definitions): string {
+  const doers = doersOf(definitions);
   return joinSections([
     ["Bots", doers.map(({ id, description }) => `- ${id}: ${description}`).join("\n")],
     [

@@ -8,6 +8,7 @@ import { archivedProject } from "../archived-project.ts";
 import type { Run } from "../command.ts";
 import { describeGates } from "../describe-gates.ts";
 import { jobRows, nextCommands, projectRows, section } from "../describe-state.ts";
+import { countTodos, todoTally } from "../describe-todos.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
 
@@ -22,6 +23,7 @@ export const status: Run = async (invocation) => {
       : ((await archivedProject(checkout, snapshot, name)) ?? projectNamed(snapshot, name));
   const state = project ? narrowed(snapshot.state, project) : snapshot.state;
   const [gates, jobs, projects] = [[...state.gates.values()], [...state.jobs.values()], [...state.projects.values()]];
+  const todos = countTodos(state, project?.id);
   const finished = projects
     .filter(hasEnded)
     .sort((a, b) => ((a.progress.ended ?? "") < (b.progress.ended ?? "") ? 1 : -1));
@@ -36,6 +38,7 @@ export const status: Run = async (invocation) => {
       project ? "Project" : "Projects",
       projectRows([...projects.filter((each) => !hasEnded(each)), ...finished.slice(0, FINISHED_SHOWN)]),
     ),
+    ...section("Todos", todoTally(todos)),
     ...section("So far", project ? trailRows(project) : ""),
     ...(projects.length === 0 ? ["There is no project yet."] : []),
     `Spent today: ${describeSpend(today.cost)} of ${dollars(budget)}. Read from ${source}.`,
@@ -49,6 +52,7 @@ export const status: Run = async (invocation) => {
       paused: state.control.paused,
       today: today.cost,
       ...records,
+      todo_counts: todos,
       gates: gates.map(gateView),
       jobs: jobs.map(jobView),
     },

@@ -1,12 +1,15 @@
 import { later } from "../deadlines.ts";
 import { type Draft, nodeOf, tell } from "../draft.ts";
 import type { Fact, JobEnded, JobEnding } from "../facts.ts";
-import { patchFile, reportFile, transcriptFile } from "../layout.ts";
+import { INBOX, patchFile, reportFile, transcriptFile } from "../layout.ts";
+import { enter } from "../projects/move-project.ts";
 import { recordExit } from "../projects/reach-run.ts";
 import type { Job, JobFault } from "../records.ts";
+import { hasEnded } from "../records.ts";
 import { NOTHING_SPENT, type Spend } from "../spend.ts";
 import { changeTodos } from "../todos/change-todos.ts";
-import { charge } from "./budget.ts";
+import { charge, renewAllowance } from "./budget.ts";
+import { useSpawns } from "./family.ts";
 import { suspendJob } from "./letters.ts";
 
 /** Lands a runner's result, if its claim stands. An aborted job only settles what it spent. */
@@ -26,10 +29,16 @@ export function endJob(draft: Draft, fact: JobEnded): void {
     job.work = fact.update.branch;
     const progress = job.visit === undefined ? undefined : draft.projects.get(job.project ?? "")?.progress;
     if (progress) progress.branch = job.work;
-    if (progress?.check) progress.check.stale = true;
+    // A chat may commit to a project's branch too.
+    for (const project of draft.projects.values()) {
+      const { branch, check } = project.progress;
+      if (check && branch === job.work) check.stale = true;
+    }
   }
   if (fact.patch) draft.files.set(patchFile(job.project, job.id), { text: fact.patch });
   for (const { job: child, transcript } of fact.children ?? []) {
+    // One with a transcript was counted when it first ran.
+    if (!child.transcript) useSpawns(draft, job, 1);
     draft.finished.jobs.push({ ...child, transcript: keepTranscript(draft, child, transcript) });
   }
 
@@ -48,6 +57,13 @@ export function endJob(draft: Draft, fact: JobEnded): void {
   else finishJob(draft, job, ending);
 }
 
+/** A follow-up has changed work that is already on its way, so that is checked and offered anew. */
+function deliverAgain(draft: Draft, job: Job): void {
+  const project = draft.projects.get(job.delivery ?? "");
+  if (!project || hasEnded(project)) job.delivery = undefined;
+  else enter(draft, project, draft.definitions.workflows.get(project.workflow)?.start ?? project.phase);
+}
+
 function finishJob(
   draft: Draft,
   job: Job,
@@ -56,6 +72,11 @@ function finishJob(
   Object.assign(job, { status: "completed", outcome, branch, result: summary });
   tell(draft, job, outcome === "noop" ? "had nothing to do" : outcome);
   if (!report) return;
+  if (job.cause === "todo" && outcome !== "blocked") {
+    job.report = `reports/${job.todos[0]?.split("/")[1]}.md`;
+    draft.files.set(reportFile(job.project ?? INBOX, job.report), { text: `${report.trimEnd()}\n` });
+    return;
+  }
   if (job.cause !== "phase" || !job.project) {
     job.result = `${summary}\n\n${report.trimEnd()}`;
     return;
@@ -90,7 +111,10 @@ export function expireClaims(draft: Draft): void {
 /** Nobody knows what a lost runner spent, so its whole reservation is charged. */
 function forfeit(draft: Draft, job: Job, fault: JobFault, error: string): void {
   settle(draft, job, { ...NOTHING_SPENT, usd: job.claim?.usd ?? 0 });
-  if (job.status === "running") failJob(draft, job, fault, error);
+  if (job.status !== "running") return;
+  // With all its money gone, a job that keeps its id could not be tried again.
+  if (!job.parent && (job.cause === "spawn" || job.cause === "chat")) renewAllowance(draft.definitions, job);
+  failJob(draft, job, fault, error);
 }
 
 function settle(draft: Draft, job: Job, cost: Spend): void {

@@ -2,7 +2,7 @@ import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, jobsOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
-import { isLive, type Project } from "../records.ts";
+import { isLive, type Project, type Visit } from "../records.ts";
 
 export const PROJECT_RUNNER = "project-runner";
 
@@ -26,10 +26,17 @@ export function safeNodes({ definitions }: Draft, { workflow: id, progress }: Pr
   const reached = new Set(workflow ? [workflow.start] : []);
   for (const name of reached) {
     const node = workflow?.nodes.get(name);
-    const isOpen = node?.kind !== "gate" || progress.trail.findLast((visit) => visit.node === name)?.approved;
+    const isOpen = node?.kind !== "gate" || standsApproved(progress.trail, name);
     if (node && isOpen) for (const next of exitsOf(node)) reached.add(next);
   }
   return [...reached];
+}
+
+/** An approval lapses once the project has gone back to work that came before the gate. */
+function standsApproved(trail: Visit[], gate: string): boolean {
+  const nodes = trail.map(({ node }) => node);
+  const [earlier, last] = [nodes.slice(0, nodes.indexOf(gate)), nodes.lastIndexOf(gate)];
+  return trail[last]?.approved === true && !nodes.slice(last).some((node) => earlier.includes(node));
 }
 
 function exitsOf(node: WorkflowNode): string[] {

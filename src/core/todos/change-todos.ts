@@ -1,5 +1,6 @@
 import { blobAt, type Draft, say } from "../draft.ts";
-import type { TodoChange } from "../facts.ts";
+import type { TodoChange, TodoFields } from "../facts.ts";
+import { dropUnwantedJobs } from "../jobs/void-job.ts";
 import { INBOX, todoFile } from "../layout.ts";
 import { isLive, type Todo, todoKey } from "../records.ts";
 
@@ -40,14 +41,38 @@ export function changeTodos(
       continue;
     }
     const todo = draft.todos.get(change.key);
-    if (!todo || (isBot && whyOffLimits(todo))) continue;
-    const { status, bot } = change.fields;
-    const moved = status &&
-      status !== todo.status && { job: undefined, attempts: 0, ended: status === "done" ? draft.now : undefined };
-    const changed = putTodo(draft, todo, { ...change.fields, ...moved });
+    if (!todo) continue;
+    if ((isBot && whyOffLimits(todo)) || isOvertaken(todo, change)) {
+      if (isBot) say(draft, `todo ${todo.id}`, `changed meanwhile, so the change by ${by} is left out`);
+      continue;
+    }
+    const changed = withFields(todo, change.fields);
     if (JSON.stringify(changed) === JSON.stringify(todo)) continue;
-    say(draft, `todo ${todo.id}`, `${moved ? `set to ${status}` : bot ? `routed to ${bot}` : "changed"} by ${by}`);
+    const { status, bot, for: person } = changed;
+    const isMoved = status !== todo.status;
+    const fresh = { job: undefined, attempts: 0, ended: status === "done" ? draft.now : undefined };
+    putTodo(draft, changed, isMoved ? fresh : {});
+    const doer = person ? "a person" : bot;
+    const how =
+      bot !== todo.bot || person !== todo.for ? `routed to ${doer}` : isMoved ? `set to ${status}` : "changed";
+    say(draft, `todo ${todo.id}`, `${how} by ${by}`);
   }
+  if (changes.length > 0) dropUnwantedJobs(draft);
+}
+
+/** A todo has one doer, and giving it to another takes it from the job that has it. */
+export function withFields(todo: Todo, fields: TodoFields): Todo {
+  const changed = { ...todo, ...(fields.bot && { for: undefined }), ...(fields.for && { bot: undefined }), ...fields };
+  const isTaken = todo.job && (changed.bot !== todo.bot || changed.for !== todo.for);
+  return isTaken && changed.status === "doing" ? { ...changed, status: "open" } : changed;
+}
+
+/** Whether someone else has given a key another value than both the one that was seen and the one that is wanted. */
+export function isOvertaken(todo: Todo, { fields, seen }: Extract<TodoChange, { kind: "update" }>): boolean {
+  const keys = [...Object.keys(fields), ...(fields.for ? ["bot"] : [])] as (keyof TodoFields)[];
+  const differs = (key: keyof TodoFields, other: TodoFields) =>
+    JSON.stringify(todo[key]) !== JSON.stringify(other[key]);
+  return seen !== undefined && keys.some((key) => differs(key, seen) && differs(key, fields));
 }
 
 /** Gives those of these todos that are blocked a fresh set of attempts. */
@@ -56,6 +81,16 @@ export function retryTodos(draft: Draft, keys: string[], { by, advice }: { by: s
     if (todo.status !== "blocked" || todo.for) continue;
     putTodo(draft, todo, { status: "open", attempts: 0, advice: advice ? `${by}: ${advice}` : todo.advice });
     say(draft, `todo ${todo.id}`, `reopened by ${by}`);
+  }
+}
+
+/** Work that a person turned down is not done, and what comes after it must not start. */
+export function blockRejectedTodos(draft: Draft): void {
+  for (const todo of draft.todos.values()) {
+    if (!todo.delivery || todo.status !== "done" || draft.projects.get(todo.delivery)?.status !== "cancelled") continue;
+    const setback = `A person rejected its changes (the project ${todo.delivery}).`;
+    putTodo(draft, todo, { status: "blocked", setback, delivery: undefined, ended: undefined });
+    say(draft, `todo ${todo.id}`, "blocked, as its changes were rejected");
   }
 }
 

@@ -6,7 +6,7 @@ import { recordResult } from "../projects/move-project.ts";
 import { type Job, type Todo, todoKey } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { putTodo } from "./change-todos.ts";
-import { startTodo } from "./dispatch-todos.ts";
+import { startRouting, startTodo } from "./dispatch-todos.ts";
 import { startStep } from "./work-through.ts";
 
 const MOST_RESULT = 2000;
@@ -19,15 +19,17 @@ export function takeTodoResult(draft: Draft, job: Job): void {
   const name = `"${titleOf(todo.title, 60)}"`;
 
   if (job.status === "completed" && job.outcome !== "blocked") {
-    const result = job.result.slice(0, MOST_RESULT);
     const delivery = project ? undefined : deliver(draft, job, `${todo.title}\n\n${todo.body}`);
+    const result = project ? job.result.slice(0, MOST_RESULT) : job.result;
     putTodo(draft, todo, {
       status: "done",
       result,
+      report: job.report,
       delivery,
       ended: draft.now,
       attempts: 0,
       setback: undefined,
+      advice: undefined,
       branch: undefined,
     });
     const sofar = project?.progress.trail.at(-1)?.result;
@@ -77,6 +79,7 @@ export function takeRouteResult(draft: Draft, job: Job): void {
   const after = left.map((todo) =>
     putTodo(draft, todo, { attempts: sequel.attempts, status: sequel.kind === "retry" ? "open" : "blocked" }),
   );
+  if (sequel.kind === "retry" && job.retry_at) startRouting(draft, after.map(todoKey), job.retry_at);
   if (sequel.kind === "stop")
     escalate(draft, after, {
       ...sequel,

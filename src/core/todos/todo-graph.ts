@@ -1,4 +1,5 @@
-import { hasEnded, type State, type Todo, todoKey } from "../records.ts";
+import type { Draft } from "../draft.ts";
+import { type State, type Todo, todoKey } from "../records.ts";
 
 type Todos = State["todos"];
 
@@ -16,27 +17,35 @@ export function todoFinder(todos: Todos): (name: string, project?: string) => To
     if (exact) return [exact];
     if (!byId) {
       byId = new Map();
-      for (const todo of todos.values()) byId.set(todo.id, [...(byId.get(todo.id) ?? []), todo]);
+      for (const todo of todos.values()) byId.set(todo.id, byId.get(todo.id)?.concat(todo) ?? [todo]);
     }
     return byId.get(name) ?? [];
   };
 }
 
-/** The open todos that a bot can start on, most pressing first. */
-export function readyTodos({ todos, projects }: Pick<State, "todos" | "projects">, among: Iterable<Todo>): Todo[] {
+type Work = Pick<State, "todos" | "projects" | "broken">;
+
+/** Gives the names in a todo's `after` that still hold it up. Changes count once they are merged. */
+export function holdUps({ todos, projects, broken }: Work): (todo: Todo) => string[] {
   const find = todoFinder(todos);
-  // Work that builds on a todo's changes has to wait until they are merged.
-  const isDelivered = ({ delivery }: Todo) => {
-    const project = projects.get(delivery ?? "");
-    return !project || hasEnded(project);
-  };
+  const isDelivered = ({ delivery = "" }: Todo) =>
+    (projects.get(delivery)?.status ?? "done") === "done" && !broken.has(delivery);
   const isMet = (needed: Todo[]) =>
     needed.length > 0 && needed.every((todo) => todo.status === "done" && isDelivered(todo));
+  return ({ after, project }) =>
+    after.filter((name) => broken.has(`${project}/${name}`) || !isMet(find(name, project)));
+}
+
+/** The open todos that a bot can start on, most pressing first. */
+export function readyTodos({ todos, projects, before }: Draft, among: Iterable<Todo>): Todo[] {
+  const waitsFor = holdUps({ todos, projects, broken: before.broken });
   return [...among]
-    .filter(
-      (todo) => todo.status === "open" && !todo.for && todo.after.every((name) => isMet(find(name, todo.project))),
-    )
-    .sort((a, b) => (a.priority ?? USUAL_PRIORITY) - (b.priority ?? USUAL_PRIORITY) || (a.step ?? 0) - (b.step ?? 0));
+    .filter((todo) => todo.status === "open" && !todo.for && waitsFor(todo).length === 0)
+    .sort(byPriority);
+}
+
+export function byPriority(a: Todo, b: Todo): number {
+  return (a.priority ?? USUAL_PRIORITY) - (b.priority ?? USUAL_PRIORITY) || (a.step ?? 0) - (b.step ?? 0);
 }
 
 /** Why todos can never become ready: an `after` that names nothing, or a cycle. */

@@ -1,9 +1,16 @@
-import type { Definitions, WorkflowNode } from "../../core/definitions.ts";
+import type { TaskNode, WorkflowNode } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
 import { suggest } from "../../core/suggest.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 
 /** For a node, the outcomes of its next visits in turn. After them it takes its first choice. */
 export type Assumptions = ReadonlyMap<string, string[]>;
+
+/** Stands for a job that no node describes, such as a todo's. */
+export function errand(id: string, conditions: string[] = []): TaskNode {
+  const branches = conditions.map((condition) => ({ condition, next: condition }));
+  return { kind: "task", id, line: 1, bot: "", task: "", executor: "inline", steps: false, maxVisits: 1, branches };
+}
 
 export function choicesAt(node: WorkflowNode): string[] {
   switch (node.kind) {
@@ -28,8 +35,11 @@ export function choicesAt(node: WorkflowNode): string[] {
   }
 }
 
-export function checkAssumptions(assumptions: Assumptions, { workflows }: Definitions): void {
-  const nodes = [...workflows.values()].flatMap((workflow) => [...workflow.nodes.values()]);
+export function checkAssumptions(assumptions: Assumptions, { definitions, state }: Snapshot): void {
+  const nodes = [
+    ...[...definitions.workflows.values()].flatMap((workflow) => [...workflow.nodes.values()]),
+    ...[...state.todos.values()].map(({ id }) => errand(id)),
+  ];
   for (const [id, outcomes] of assumptions) {
     const choices = [...new Set(nodes.filter((node) => node.id === id).flatMap(choicesAt))];
     if (choices.length === 0) {

@@ -35,7 +35,7 @@ export async function dryRun(request: DryRunRequest): Promise<DryRun> {
   const repository = recording(memoryRepository({ base: request.repository, tips }), steps);
   const read = snapshotReader(repository, { definitionsAt });
   const snapshot = await read({ fetch: false });
-  if (through) checkAssumptions(through, snapshot.definitions);
+  if (through) checkAssumptions(through, snapshot);
 
   const runtime: Runtime = {
     filter: request.filter,

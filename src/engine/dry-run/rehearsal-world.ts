@@ -5,10 +5,11 @@ import { approvedFile, branchOf } from "../../core/layout.ts";
 import type { Effect } from "../../core/plan.ts";
 import type { Gate, Offer } from "../../core/records.ts";
 import { NOTHING_SPENT } from "../../core/spend.ts";
+import { doersOf } from "../../core/todos/dispatch-todos.ts";
 import type { Repository } from "../../store/repository.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { World } from "../runtime.ts";
-import { assumer } from "./assume.ts";
+import { assumer, errand } from "./assume.ts";
 import type { DryRunRequest } from "./dry-run.ts";
 
 /** One thing that a real tick would do. */
@@ -88,13 +89,17 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
     },
     async work(job, snapshot) {
       steps.push({ kind: "job", job: job.id, bot: job.bot, ...(job.bot ? await request.brief?.(job, snapshot) : {}) });
-      const node = nodeOf(snapshot, job);
+      const todo = job.cause === "route" ? undefined : snapshot.state.todos.get(job.todos[0] ?? "");
+      const node = job.cause === "phase" ? nodeOf(snapshot, job) : errand(todo?.id ?? job.cause, job.choices);
       if (!assume || !node) return undefined;
       const outcome = assume(job.project ?? "", node);
-      steps.push({ kind: "assumed", subject: job.id, outcome: describe(node, outcome) });
+      const doer = job.cause === "route" ? likelyDoer(snapshot) : undefined;
+      steps.push({ kind: "assumed", subject: job.id, outcome: doer ? `all go to ${doer}` : describe(node, outcome) });
+      const todos = doer ? job.todos.map((key) => ({ kind: "update" as const, key, fields: { bot: doer } })) : [];
 
       const bot = snapshot.definitions.bots.get(job.bot ?? "");
-      const branch = snapshot.state.projects.get(job.project ?? "")?.progress.branch ?? branchOf(job.project ?? job.id);
+      const project = job.visit === undefined ? undefined : snapshot.state.projects.get(job.project ?? "");
+      const branch = project?.progress.branch ?? job.work ?? branchOf(project?.id ?? todo?.id ?? job.id);
       const from = await repository.tip(branch);
       const writes = bot && canWrite(bot) && outcome !== "noop";
       const to = writes ? await repository.commit({ parent: from, message: job.id, files: new Map() }) : undefined;
@@ -104,10 +109,16 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
         job: job.id,
         nonce: job.claim?.nonce ?? "",
         ending: endingAs(node, outcome),
+        todos,
         ...used,
       };
     },
   };
+}
+
+function likelyDoer({ definitions }: Snapshot): string | undefined {
+  const doers = doersOf(definitions).map(({ id }) => id);
+  return doers.find((id) => id === "project-worker") ?? doers[0];
 }
 
 function describe(node: WorkflowNode, outcome: string): string {

@@ -1,21 +1,25 @@
+import type { ModelMessage } from "ai";
 import { phasePrompt } from "../../agent/prompt/phase-prompt.ts";
 import { repairPrompt, routePrompt, todoPrompt } from "../../agent/prompt/runner-prompts.ts";
 import type { Demands } from "../../agent/tools/finish.ts";
 import type { Bot } from "../../core/definitions.ts";
+import type { JobEnding } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
 import { CI_REPORT } from "../../core/gates/offer-troubles.ts";
 import type { ChangedFile } from "../../core/git-terms.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { CONVERSATION } from "../../core/jobs/letters.ts";
 import { reportFile } from "../../core/layout.ts";
-import type { Job, Project } from "../../core/records.ts";
+import type { Job, Project, Todo } from "../../core/records.ts";
 import { readSteps } from "../../core/todos/read-steps.ts";
-import { todosOf } from "../../core/todos/todo-graph.ts";
+import { todoFinder, todosOf } from "../../core/todos/todo-graph.ts";
 import { textOf } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Agent } from "../agents/desk.ts";
 import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
+import { readTodoReport } from "../operations/read-todos.ts";
 
 /** What a bot's job is, whatever caused it. */
 export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">, Pick<Agent, "role" | "writes"> {
@@ -23,8 +27,12 @@ export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">
   /** The branch that already holds its work, and otherwise the name for a new one. */
   branch?: string;
   name: string;
-  /** Its changes go straight onto a person's pull request, whose CI should see them. */
-  runsCi?: boolean;
+  /** The base, when the branch is that of a pull request that a person asked about. */
+  pullInto?: string;
+  /** A conversation, in place of `prompt`. */
+  turns?(worktree: Worktree, contextWindow: number): Promise<ModelMessage[]>;
+  /** Deals with its file changes, in place of saving them to a work branch. */
+  land?(ending: JobEnding, worktree: Worktree): Promise<JobEnding>;
   /** Built afresh from the files. */
   prompt(standing: Standing): Promise<string>;
 }
@@ -61,10 +69,12 @@ export function assignmentOf(job: Job, snapshot: Snapshot): Assignment {
     case "todo": {
       const [todo] = todos;
       if (!todo) throw new Failure("The todo is gone.");
-      const before = todo.after.flatMap(
-        (name) => state.todos.get(name) ?? state.todos.get(`${todo.project}/${name}`) ?? [],
-      );
-      return { ...usual, name: todo.id, prompt: async (standing) => todoPrompt(todo, before, standing) };
+      const find = todoFinder(state.todos);
+      const before = todo.after.flatMap((name) => find(name, todo.project));
+      const withReport = async (todo: Todo) => ({ todo, report: await readTodoReport(snapshot, todo) });
+      const prompt = async (standing: Standing) =>
+        todoPrompt(todo, await Promise.all(before.map(withReport)), standing);
+      return { ...usual, name: todo.id, prompt };
     }
     case "route":
       return { ...usual, writes: false, prompt: async () => routePrompt(todos, definitions) };

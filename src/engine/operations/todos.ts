@@ -1,10 +1,12 @@
 import * as v from "valibot";
 import { digest } from "../../core/digest.ts";
 import type { TodoChange, TodoFields } from "../../core/facts.ts";
-import { Failure } from "../../core/failure.ts";
+import { EXIT, Failure } from "../../core/failure.ts";
 import { INBOX } from "../../core/layout.ts";
+import type { Plan } from "../../core/plan.ts";
 import { type Todo, todoKey } from "../../core/records.ts";
 import { slugOf, titleOf } from "../../core/title.ts";
+import { isOvertaken } from "../../core/todos/change-todos.ts";
 import { findCycle, todoFinder } from "../../core/todos/todo-graph.ts";
 import { priority, todoStatus } from "../../files/record-schemas.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -45,19 +47,21 @@ export function todoCreation(
     .replace(/\r\n?/g, "\n");
   if (text.length > MOST_BODY)
     throw new Failure(`The todo has ${text.length} characters, and the limit is ${MOST_BODY}.`);
-  if (project !== INBOX) projectNamed(snapshot, project);
+  if (project !== INBOX && projectNamed(snapshot, project).status === "cancelled")
+    throw new Failure(`The project "${project}" is cancelled, so its todos never run. Leave the project out.`);
   const id = `${slugOf(title)}-${digest(key).slice(0, 6)}`;
   return { kind: "create", todo: { id, project, title, body: text, ...fieldsOf(snapshot, project, input) } };
 }
 
-export function todoUpdate(snapshot: Snapshot, todo: Todo, input: TodoInput): TodoChange {
+export function todoUpdate(snapshot: Snapshot, todo: Todo, input: TodoInput): Extract<TodoChange, { kind: "update" }> {
   const fields = fieldsOf(snapshot, todo.project, input);
   const find = todoFinder(snapshot.state.todos);
   const needs = (other: Todo) =>
     ((other === todo && fields.after) || other.after).flatMap((name) => find(name, other.project));
   const cycle = fields.after && findCycle([todo], needs);
   if (cycle) throw new Failure(`These todos would wait for each other: ${cycle.map(({ id }) => id).join(" → ")}.`);
-  return { kind: "update", key: todoKey(todo), fields };
+  const { status, bot, for: person, priority, after } = todo;
+  return { kind: "update", key: todoKey(todo), fields, seen: { status, bot, for: person, priority, after } };
 }
 
 function fieldsOf(snapshot: Snapshot, project: string, input: TodoInput): TodoFields {
@@ -96,7 +100,18 @@ export async function addTodo(runtime: Runtime, request: NewTodo, by: string) {
 export async function setTodo(runtime: Runtime, id: string, input: TodoInput, by: string) {
   const snapshot = await runtime.read({ fetch: true });
   const todo = todoNamed(snapshot, id);
-  const changes = [todoUpdate(snapshot, todo, input)];
-  const outcome = await tick(runtime, { snapshot, facts: [{ kind: "todos-changed", changes, by }], observe: false });
-  return { outcome, todo: todoNamed(outcome.snapshot, todoKey(todo)) };
+  const change = todoUpdate(snapshot, todo, input);
+  if (Object.keys(change.fields).length === 0)
+    throw new Failure("There is nothing to set. Give a status or an option.");
+  const facts = [{ kind: "todos-changed" as const, changes: [change], by }];
+  const outcome = await tick(runtime, { snapshot, facts, observe: false });
+  const now = todoNamed(outcome.snapshot, todoKey(todo));
+  const isTold = ({ subject, text }: Plan["story"][number]) =>
+    subject === `todo ${todo.id}` && text.endsWith(` by ${by}`);
+  if (isOvertaken(now, change) && !outcome.commits.some(({ plan }) => plan.story.some(isTold))) {
+    throw new Failure(`Someone else changed ${todo.id} first, and it is ${now.status}. Your change was left out.`, {
+      exit: EXIT.conflict,
+    });
+  }
+  return { outcome, todo: now };
 }

@@ -6,11 +6,12 @@ import type { TodoChange } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
 import { TODO_STATUSES, type Todo, todoKey } from "../../core/records.ts";
 import { titleOf } from "../../core/title.ts";
-import { newTodo, whyOffLimits } from "../../core/todos/change-todos.ts";
+import { newTodo, whyOffLimits, withFields } from "../../core/todos/change-todos.ts";
+import { doersOf } from "../../core/todos/dispatch-todos.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Desk } from "../agents/desk.ts";
 import { todoNamed } from "../operations/look-up.ts";
-import { todoCreation, todoUpdate } from "../operations/todos.ts";
+import { type TodoInput, todoCreation, todoUpdate } from "../operations/todos.ts";
 
 const MOST_CHANGES = 100;
 const MOST_FOUND = 50;
@@ -72,13 +73,22 @@ export function todoTools(desk: Desk, agent: Agent): Tool[] {
       async run({ id, ...input }) {
         const snapshot = withPending(desk);
         const todo = todoNamed(snapshot, id);
-        const refusal = whyOffLimits(todo);
+        const refusal = whyOffLimits(todo) ?? whyNotRouting(desk, todo, input);
         if (refusal) throw new Failure(refusal);
         await change(todoUpdate(snapshot, todo, input));
         return `Changed ${todo.id}.`;
       },
     }),
   ];
+}
+
+/** A todo's text must not be able to talk Task Runner into more than routing. */
+function whyNotRouting({ job, snapshot }: Desk, todo: Todo, { bot, for: _, ...rest }: TodoInput): string | undefined {
+  if (job?.cause !== "route") return undefined;
+  if (!job.todos.includes(todoKey(todo))) return `${todo.id} is not in this batch.`;
+  if (Object.values(rest).some((value) => value !== undefined)) return "Routing sets only `bot` or `for`.";
+  const doers = doersOf(snapshot.definitions).map(({ id }) => id);
+  return bot === undefined || doers.includes(bot) ? undefined : `Choose one of: ${doers.join(", ")}.`;
 }
 
 function describeTodo({ id, project, status, title, bot, for: person, after, result }: Todo): string {
@@ -99,7 +109,7 @@ function withPending({ snapshot, todos: changes }: Desk): Snapshot {
   const todos = new Map(snapshot.state.todos);
   for (const change of changes) {
     const old = change.kind === "update" ? todos.get(change.key) : newTodo(change.todo);
-    if (old) todos.set(todoKey(old), change.kind === "update" ? { ...old, ...change.fields } : old);
+    if (old) todos.set(todoKey(old), change.kind === "update" ? withFields(old, change.fields) : old);
   }
   return { ...snapshot, state: { ...snapshot.state, todos } };
 }
