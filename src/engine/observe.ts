@@ -1,8 +1,12 @@
 import { hostname } from "node:os";
 import { digest } from "../core/digest.ts";
 import type { Fact } from "../core/facts.ts";
+import { messageOf } from "../core/failure.ts";
 import type { Holder } from "../core/records.ts";
-import { observeGitHub } from "../github/observe-github.ts";
+import { findRequests } from "../github/chat/find-requests.ts";
+import type { Stage } from "../github/gates/show-gate.ts";
+import { type Observation, observeGitHub } from "../github/observe-github.ts";
+import { listArchive } from "../store/find-archived.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Surroundings } from "./runtime.ts";
 
@@ -18,7 +22,22 @@ export async function observe(around: Surroundings, snapshot: Snapshot) {
     return { facts: [...facts, ...(around.onGitHub ? [] : await mergedByHand(around, snapshot))], failures: [] };
   const stage = { forge, snapshot, defaultBranch: repository.defaultBranch };
   const seen = await observeGitHub(stage, { now: around.now(), thread });
-  return { facts: [...facts, ...seen.facts], failures: seen.failures };
+  const asked = await forgeRequests(around, stage, seen);
+  return { facts: [...facts, ...seen.facts, ...asked], failures: seen.failures };
+}
+
+async function forgeRequests(around: Surroundings, stage: Stage, { comments, failures }: Observation) {
+  const finishedJobs = async () =>
+    new Set((await listArchive(around.repository, stage.snapshot, "jobs")).map(({ name }) => name.slice(0, -3)));
+  const facts: Fact[] = [];
+  try {
+    for (const request of await findRequests(stage, { comments, now: around.now(), finishedJobs })) {
+      facts.push(await (await import("./forge-requests.ts")).factOf(stage, request));
+    }
+  } catch (error) {
+    failures.push(messageOf(error));
+  }
+  return facts;
 }
 
 function deadProcesses({ state }: Snapshot): Fact[] {

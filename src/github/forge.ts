@@ -20,7 +20,8 @@ export interface Forge {
   commentsSince(time: string): Promise<Comment[]>;
   /** Submitted reviews only. */
   reviews(pull: number): Promise<Review[]>;
-  lineComments(pull: number, review: number): Promise<LineComment[]>;
+  /** Of one review, or of them all. */
+  lineComments(pull: number, review?: number): Promise<LineComment[]>;
 
   createIssue(issue: { title: string; body: string; label: string }): Promise<{ number: number; url: string }>;
   createPull(pull: { title: string; body: string; head: string; base: string }): Promise<PullCreation>;
@@ -85,6 +86,9 @@ export interface Review {
 }
 
 export interface LineComment {
+  /** The id of the comment that began its review thread. */
+  thread: number;
+  author: Person;
   path: string;
   line?: number;
   body: string;

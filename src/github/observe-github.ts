@@ -2,6 +2,7 @@ import { DAY, later } from "../core/deadlines.ts";
 import type { Fact } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
 import { hasEnded, type Job } from "../core/records.ts";
+import { REQUEST_WINDOW_MS } from "./chat/find-requests.ts";
 import type { Comment } from "./forge.ts";
 import { LABEL } from "./gates/marker.ts";
 import { mayAnswer } from "./gates/may-answer.ts";
@@ -16,6 +17,8 @@ export interface Observation {
   facts: Fact[];
   /** What could not be read. It is tried again on the next tick. */
   failures: string[];
+  /** The recent comments of every thread, oldest first. */
+  comments: Comment[];
 }
 
 /** Reads all that GitHub knows and the state does not. `thread` is one that an event named: lists may lag behind it. */
@@ -35,7 +38,7 @@ export async function observeGitHub(
   const since = later(now, -COMMAND_WINDOW_MS);
   const [open, recent, named] = await Promise.all([
     attempt(forge.openThreads(LABEL)),
-    attempt(forge.commentsSince(since)),
+    attempt(forge.commentsSince(later(now, -REQUEST_WINDOW_MS))),
     thread ? attempt(forge.comments(thread)) : [],
   ]);
   const comments = [...new Map([...recent, ...named].map((comment) => [comment.id, comment])).values()];
@@ -66,7 +69,7 @@ export async function observeGitHub(
   for (let start = 0; start < readings.length; start += 8) {
     facts.push(...(await Promise.all(readings.slice(start, start + 8).map((read) => attempt(read())))).flat());
   }
-  return { facts, failures: [...new Set(failures)] };
+  return { facts, failures: [...new Set(failures)], comments };
 }
 
 async function readSteering(stage: Stage, { id, thread, body, edited, author }: Comment): Promise<Fact[]> {

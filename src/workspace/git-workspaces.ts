@@ -1,5 +1,6 @@
 import { Failure } from "../core/failure.ts";
 import type { GitRepository } from "../store/git/git-repository.ts";
+import { isAncestor } from "../store/git/is-ancestor.ts";
 import { narrowedTo } from "../store/git/pathspecs.ts";
 import { gitText } from "../store/git/run-git.ts";
 import { commitTree } from "../store/git/write-commit.ts";
@@ -37,7 +38,13 @@ export function gitWorkspaces(repository: GitRepository): Workspaces {
   }
 
   return {
-    open: async (options) => openWorktree(repository, { ...options, ...(await fetchTips(options.branch)) }),
+    open: async (options) =>
+      openWorktree(repository, { ...options, ...(await fetchTips(options.branch, options.pullInto)) }),
+
+    async wasRewritten({ branch, from }) {
+      const { head } = await fetchTips(branch);
+      return from !== undefined && !(head && (await isAncestor(git, from, head)));
+    },
 
     async catchUp(update, { withDefault }) {
       const { branch } = update;

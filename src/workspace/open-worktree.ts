@@ -1,3 +1,4 @@
+import { Failure } from "../core/failure.ts";
 import type { GitRepository } from "../store/git/git-repository.ts";
 import { literally } from "../store/git/pathspecs.ts";
 import { changedFiles, heldBlobs, treeEntries } from "../store/git/read-objects.ts";
@@ -8,7 +9,7 @@ import { writeGitFolder } from "./git-folder.ts";
 import { openJobFolder } from "./job-folder.ts";
 import { mergeBase, mergeTrees, sourceChanges } from "./merges.ts";
 import { readableDiff } from "./patches.ts";
-import { skippingCi } from "./skip-ci.ts";
+import { runningCi, skippingCi } from "./skip-ci.ts";
 import type { Workspaces, Worktree } from "./workspaces.ts";
 
 type Options = Parameters<Workspaces["open"]>[0] & { head?: string; main: string };
@@ -58,12 +59,16 @@ async function openAt(repository: GitRepository, options: Options, start: Start)
     },
     changes: async (scope) => changedFiles(git, since[scope], await folder.snapshot()),
     diff: async (scope, paths) => readableDiff(git, since[scope], await folder.snapshot(), paths),
-    async save(message) {
+    async save(message, { runsCi } = { runsCi: false }) {
       if (!branch) return undefined;
       const tree = await folder.snapshot();
       // A conflict with no markers, as between an edit and a deletion, can be settled by leaving the file as it is.
       if (tree === start.tree && (start.parents.length === 1 || (await hasMarkers(git, start)))) return undefined;
-      const to = await commitTree(git, { tree, parents: start.parents, message: skippingCi(message) });
+      const to = await commitTree(git, {
+        tree,
+        parents: start.parents,
+        message: (runsCi ? runningCi : skippingCi)(message),
+      });
       return { branch, from: head, to };
     },
   };
@@ -71,7 +76,7 @@ async function openAt(repository: GitRepository, options: Options, start: Start)
 
 async function findStart(
   repository: GitRepository,
-  { branch, head, main, onConflict, isState }: Options,
+  { branch, head, main, pullInto, onConflict, isState }: Options,
 ): Promise<Start> {
   const { git, defaultBranch } = repository;
   const at = async (commit: string, base: string) => ({
@@ -80,10 +85,11 @@ async function findStart(
     base,
     conflicts: [],
   });
+  if (pullInto && !head) throw new Failure(`The branch ${branch} is gone.`);
   if (!branch || !head) return at(main, main);
 
-  const base = await mergeBase(repository, [head, main], [branch, defaultBranch]);
-  if ((await sourceChanges(git, [base, main], isState)).length === 0) return at(head, base);
+  const base = await mergeBase(repository, [head, main], [branch, pullInto ?? defaultBranch]);
+  if (pullInto || (await sourceChanges(git, [base, main], isState)).length === 0) return at(head, base);
 
   const { tree, clean, conflicts } = await mergeTrees(git, head, main);
   const parents = [head, main];

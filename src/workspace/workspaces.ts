@@ -8,11 +8,19 @@ export interface Workspaces {
   /**
    * A fresh worktree at the branch's tip, or at the default branch's when there is no such branch or none is named.
    * It takes the default branch in if something other than state changed there. On a conflict, `keep` leaves the
-   * markers in the files for the job to resolve, and `skip` goes without the merge.
+   * markers in the files for the job to resolve, and `skip` goes without the merge. With `pullInto`, the base of a
+   * pull request, the branch must exist and nothing is merged into it.
    */
-  open(options: { branch?: string; onConflict: "keep" | "skip"; isState: IsState }): Promise<Worktree>;
+  open(options: {
+    branch?: string;
+    pullInto?: string;
+    onConflict: "keep" | "skip";
+    isState: IsState;
+  }): Promise<Worktree>;
   /** Fetches the branch and merges `update` with what others pushed since, and with the default branch if asked. */
   catchUp(update: RefUpdate, options: { withDefault: boolean }): Promise<Merged>;
+  /** Fetches the branch, and says whether it was deleted or force-pushed since `update` began. */
+  wasRewritten(update: RefUpdate): Promise<boolean>;
   /** What `update` would add to its branch, as a patch that `git apply` takes. */
   patch(update: RefUpdate): Promise<string>;
   /** Readies the branch for review: the default branch taken in, under a head that does not skip CI. */
@@ -49,8 +57,8 @@ export interface Worktree {
   files(): Promise<string[]>;
   /** Puts these paths back as they were when the worktree was opened. */
   restore(paths: string[]): Promise<void>;
-  /** Commits the job's changes with `[skip ci]`. There is no update when the job changed nothing. */
-  save(message: string): Promise<RefUpdate | undefined>;
+  /** Commits the job's changes with `[skip ci]`, unless `runsCi`. There is no update when the job changed nothing. */
+  save(message: string, options?: { runsCi: boolean }): Promise<RefUpdate | undefined>;
   /** The same for any two worktrees whose files are the same, state and ignored files aside. */
   fingerprint(): Promise<string>;
   /** The files that are not state, as they were at the opening or as they would be committed now. */

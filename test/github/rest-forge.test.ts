@@ -187,7 +187,7 @@ describe("pull requests", () => {
     expect(await forge.reviews(number)).toEqual([
       { id, state: "changes_requested", body: "Nearly.", author: { login: "alice", isBot: false } },
     ]);
-    expect(await forge.lineComments(number, id)).toEqual(comments);
+    expect(await forge.lineComments(number, id)).toMatchObject(comments);
   });
 });
 

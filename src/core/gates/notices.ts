@@ -12,6 +12,9 @@ export function postNotice(draft: Draft, thread: number, text: string, state?: N
   return notice;
 }
 
+/** Names the one comment that answers a request, which is also the lasting proof that it was taken. */
+export const answerName = (key: string | undefined) => `answer-${digest(key)}`;
+
 export function isOwed(draft: Draft, thread: number, state: Notice["state"]): boolean {
   return [...draft.notices.values()].some((notice) => notice.thread === thread && notice.state === state);
 }

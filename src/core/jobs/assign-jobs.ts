@@ -1,11 +1,12 @@
 import { CLAIM_MARGIN_MS, HARD_DEADLINE_GRACE_MS, isOlder, later, WAKE_STALE_MS } from "../deadlines.ts";
 import { type Draft, gatesOf, hasGate, tell } from "../draft.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
-import { hasEnded, type Job, type Project } from "../records.ts";
+import type { Job, Project } from "../records.ts";
 import { describeSpend, dollars } from "../spend.ts";
 import { fitOf, limitsOf, todayOf } from "./budget.ts";
 import { failJob } from "./end-job.ts";
 import { takeResults } from "./take-results.ts";
+import { isWanted } from "./void-job.ts";
 
 const MAX_WAKES = 5;
 
@@ -53,7 +54,8 @@ function mayStart(draft: Draft, job: Job, project: Project | undefined): boolean
   if ([job.project ?? "", ...job.todos].some((id) => job.cause !== "route" && draft.before.broken.has(id)))
     return false;
   if (job.visit !== undefined) return project?.status === "active" && gatesOf(draft, project).length === 0;
-  if (project && !hasEnded(project) && project.status === "paused") return false;
+  if (project?.status === "paused" || !isWanted(draft, job)) return false;
+  if (job.cause === "chat" && !draft.runner.shows) return false;
   // A conversation's messages are answered in order.
   const isAhead = (other: Job) =>
     other.cause === "chat" && other.thread === job.thread && (other.comment ?? 0) < (job.comment ?? 0);

@@ -1,31 +1,45 @@
+import { MINUTE } from "../deadlines.ts";
 import type { Definitions, JobLimits } from "../definitions.ts";
 import type { Draft } from "../draft.ts";
 import { type Control, hasEnded, type Job } from "../records.ts";
 import { addSpend, NOTHING_SPENT, type Spend } from "../spend.ts";
+
+const CHAT_TURN_MS = 5 * MINUTE;
 
 /**
  * A bot's own limits over the settings', less what the job has already used or handed to its children. No job may
  * cost more than its project or its day.
  */
 export function limitsOf(
-  { settings, bots }: Definitions,
-  job: Pick<Job, "bot" | "allowance" | "cost" | "given">,
+  definitions: Definitions,
+  job: Pick<Job, "bot" | "allowance" | "cost" | "given"> & Partial<Pick<Job, "cause">>,
 ): JobLimits {
+  const { settings, bots } = definitions;
   const { turns, timeoutMs, usdPerJob, tokensPerJob, usdPerProject, usdPerDay } = settings.limits;
   const own = bots.get(job.bot ?? "")?.limits ?? {};
   const cap = job.bot ? Math.min(own.usdPerJob ?? usdPerJob, usdPerProject, usdPerDay) : 0;
-  const left = Math.max(0, Math.min(cap, (job.allowance ?? cap) - worthOf(job.cost, settings.limits) - job.given));
+  const left = Math.max(0, Math.min(cap, (job.allowance ?? cap) - usedBy(definitions, job)));
   return {
     turns: own.turns ?? turns,
-    timeoutMs: own.timeoutMs ?? timeoutMs,
+    timeoutMs: own.timeoutMs ?? (job.cause === "chat" ? Math.min(timeoutMs, CHAT_TURN_MS) : timeoutMs),
     usdPerJob: Math.round(left * 1e6) / 1e6,
     tokensPerJob: Math.round((own.tokensPerJob ?? tokensPerJob) * (cap > 0 ? left / cap : 1)),
   };
 }
 
+/** What a job has spent, and what its children have or still may. */
+export function usedBy({ settings }: Definitions, job: Pick<Job, "cost" | "given">): number {
+  return worthOf(job.cost, settings.limits) + job.given;
+}
+
 /** Tokens with no price count at the rate that makes a job's token cap worth its money cap. */
 export function worthOf(cost: Spend, limits: JobLimits): number {
   return cost.usd + (cost.unpriced * limits.usdPerJob) / limits.tokensPerJob;
+}
+
+/** Lets a job that has no parent spend its whole cap once more. */
+export function renewAllowance(definitions: Definitions, job: Job): void {
+  job.allowance = usedBy(definitions, job) + limitsOf(definitions, { ...job, allowance: Infinity }).usdPerJob;
 }
 
 /** The current day's account. A runner whose clock lags does not turn the day back. */

@@ -1,6 +1,6 @@
 import { digest } from "../digest.ts";
 import { type Draft, gatesOf } from "../draft.ts";
-import { postNotice } from "../gates/notices.ts";
+import { answerName, postNotice } from "../gates/notices.ts";
 import { hasEnded } from "../records.ts";
 import { describeSpend } from "../spend.ts";
 
@@ -20,7 +20,7 @@ export function reportProgress(draft: Draft): void {
     ];
     if (home.told === digest(lines)) continue;
     home.told = digest(lines);
-    const updates = `progress-${digest(project.id, request)}`;
+    const updates = answerName(request);
     for (const notice of draft.notices.values()) if (notice.updates === updates) draft.notices.delete(notice.id);
     postNotice(draft, home.thread, lines.join("\n\n")).updates = updates;
   }

@@ -1,6 +1,7 @@
 import { digest } from "../digest.ts";
 import { type Draft, SQUAD, say } from "../draft.ts";
 import type { ProjectRequested } from "../facts.ts";
+import { refuseRequest } from "../jobs/request-job.ts";
 import { ENGINE_FOLDER, INBOX } from "../layout.ts";
 import { newProgress, type Project, type State } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
@@ -10,6 +11,14 @@ export function requestProject(draft: Draft, request: ProjectRequested): Project
   const workflow = draft.definitions.workflows.get(request.workflow);
   if (!workflow || [...draft.projects.values()].some((project) => project.progress.request === request.key))
     return undefined;
+
+  const { key, thread } = request;
+  const there = thread && [...draft.projects.values()].find(({ progress }) => progress.threads.includes(thread));
+  if (there) {
+    const text = `This issue already has the project \`${there.id}\`. Open another issue for another project.`;
+    refuseRequest(draft, { kind: "request-refused", key, thread, text });
+    return undefined;
+  }
 
   const title = titleOf(request.goal);
   const wanted = request.slug ?? slugOf(title);
@@ -31,6 +40,8 @@ export function requestProject(draft: Draft, request: ProjectRequested): Project
   if (request.thread) {
     project.progress.home = { thread: request.thread };
     project.progress.threads.push(request.thread);
+    // A `/cancel` from before the project began is not about it.
+    project.progress.last_command = request.comment ?? 0;
   }
   return project;
 }

@@ -8,6 +8,7 @@ interface Place {
   /** The job's id. */
   label: string;
   branch?: string;
+  pullInto?: string;
   /** A job that cannot write gets none of the default branch's conflicts. */
   writes: boolean;
   signal: AbortSignal;
@@ -17,11 +18,11 @@ interface Place {
 export async function withWorkbench<T>(
   around: Surroundings,
   { definitions, isState }: Snapshot,
-  { label, branch, writes, signal }: Place,
+  { label, branch, pullInto, writes, signal }: Place,
   use: (bench: { worktree: Worktree; shell: Shell }) => Promise<T>,
 ): Promise<T> {
   const [workspaces, machine] = await Promise.all([around.workspaces(), around.machine()]);
-  const worktree = await workspaces.open({ branch, onConflict: writes ? "keep" : "skip", isState });
+  const worktree = await workspaces.open({ branch, pullInto, onConflict: writes ? "keep" : "skip", isState });
   const onProgress = (text: string) => around.onProgress({ kind: "job", job: label, text });
   const shell = openShell({
     machine,

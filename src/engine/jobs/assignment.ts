@@ -19,6 +19,7 @@ import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Agent } from "../agents/desk.ts";
 import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
+import type { Submit } from "../runtime.ts";
 import { readTodoReport } from "../operations/read-todos.ts";
 
 /** What a bot's job is, whatever caused it. */
@@ -29,6 +30,8 @@ export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">
   name: string;
   /** The base, when the branch is that of a pull request that a person asked about. */
   pullInto?: string;
+  /** Stands between the bot and the state, for what it hands to others. */
+  submit?: Submit;
   /** A conversation, in place of `prompt`. */
   turns?(worktree: Worktree, contextWindow: number): Promise<ModelMessage[]>;
   /** Deals with its file changes, in place of saving them to a work branch. */

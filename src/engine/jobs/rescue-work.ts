@@ -21,8 +21,11 @@ export async function rescueWork(
     };
   };
   if (how.kind === "give-up") return asPatch("stuck", `The push to ${update.branch} was refused:\n${how.reason}`);
+  // A merge would bring back what the branch's owner threw away.
+  if (result.onPull && (await workspaces.wasRewritten(update)))
+    return asPatch("stuck", `Nothing was committed, as ${update.branch} was force-pushed or deleted meanwhile.`);
 
-  const merged = await workspaces.catchUp(update, { withDefault: how.kind === "refused" });
+  const merged = await workspaces.catchUp(update, { withDefault: how.kind === "refused" && !result.onPull });
   if (merged.kind === "merged") return { ...result, update: merged.update };
   const files = merged.files.slice(0, 20).join(", ");
   if (how.kind === "refused") {

@@ -3,9 +3,10 @@ import { lettersPrompt } from "../../agent/prompt/runner-prompts.ts";
 import type { SessionEnding } from "../../agent/session.ts";
 import { digest } from "../../core/digest.ts";
 import type { JobEnding } from "../../core/facts.ts";
-import { limitsOf } from "../../core/jobs/budget.ts";
+import { limitsOf, usedBy } from "../../core/jobs/budget.ts";
 import { branchOf } from "../../core/layout.ts";
-import type { Job } from "../../core/records.ts";
+import { isLive, type Job } from "../../core/records.ts";
+import { dollars } from "../../core/spend.ts";
 import type { Conclusion, Desk } from "../agents/desk.ts";
 import { newAgent } from "../agents/purse.ts";
 import { type AgentResult, runAgent } from "../agents/run-agent.ts";
@@ -15,24 +16,26 @@ import { withWorkbench } from "../agents/workbench.ts";
 import type { Surroundings } from "../runtime.ts";
 import { rulesOf } from "../tools/tools-of.ts";
 import { type Assignment, assignmentOf } from "./assignment.ts";
+import { chatAssignment } from "./chat-assignment.ts";
 import { findBreaches, findFlaws } from "./check-changes.ts";
 import { watchClaim } from "./watch-claim.ts";
 import type { Work } from "./work-job.ts";
 
 export async function runBot(work: Work): Promise<JobEnding> {
   const { around, job, snapshot, submit, account } = work;
-  const assignment = assignmentOf(job, snapshot);
-  const { bot, writes } = assignment;
+  const assignment = job.cause === "chat" ? await chatAssignment(work) : assignmentOf(job, snapshot);
+  const { bot, writes, pullInto } = assignment;
   const claim = watchClaim(around, job);
   const branch = assignment.branch ?? (writes ? await newBranch(work, assignment.name) : undefined);
 
-  return withWorkbench(around, snapshot, { label: job.id, branch, writes, signal: claim.signal }, async (bench) => {
+  const place = { label: job.id, branch, pullInto, writes, signal: claim.signal };
+  return withWorkbench(around, snapshot, place, async (bench) => {
     const { worktree } = bench;
     const spawns = job.spawns ?? snapshot.definitions.settings.limits.spawns;
     const desk: Desk = {
       around,
       snapshot,
-      submit,
+      submit: assignment.submit ?? submit,
       ...bench,
       ...claim,
       job,
@@ -72,12 +75,14 @@ export async function runBot(work: Work): Promise<JobEnding> {
     const refused = await breaches();
     if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
     const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
-    if (writes) account.update = await worktree.save(message);
-    return endingOf(
+    const ending = endingOf(
       result.ending,
       around,
       refused.map(({ reason }) => `Left out of the commit: ${reason}`),
     );
+    if (assignment.land) return assignment.land(ending, worktree);
+    if (writes) account.update = await worktree.save(message);
+    return ending;
   });
 }
 
@@ -92,6 +97,10 @@ async function openingMessages(
   const letters = lettersPrompt(job.inbox);
   const setback = job.error && `The last attempt stopped: ${job.error}\nGo on from there.`;
   if (earlier.length > 0) return [...earlier, { role: "user", content: letters || setback || "Go on." }];
+  if (assignment.turns) {
+    const turns = await assignment.turns(worktree, contextWindow);
+    return letters ? [...turns, { role: "user", content: letters }] : turns;
+  }
   const changed = assignment.branch ? await worktree.changes("branch") : [];
   const prompt = await assignment.prompt({ changed, conflicts: worktree.conflicts, contextWindow });
   return [{ role: "user", content: [prompt, letters].filter(Boolean).join("\n\n") }];
@@ -110,14 +119,15 @@ async function keepTranscripts(
   const isSuspended = result.ending.kind === "ended" && result.ending.value.kind === "suspended";
   if (result.turns > 0 && (isSuspended || job.cause === "spawn"))
     Object.assign(account, { transcript: await pack(result), heard });
+  else if (result.ending.kind === "ended") account.heard = heard;
   account.children = await Promise.all(
     [...desk.children.values()].map(async (child) => {
-      const unanswered =
-        child.job.status === "waiting" && ({ status: "failed", error: "Its question got no answer." } as const);
+      const error = child.job.question ? "Its question has no answer." : "It was stopped with its parent.";
+      const unfinished = isLive(child.job) && ({ status: "failed", error, ended: around.now() } as const);
       return {
         job: {
           ...child.job,
-          ...unanswered,
+          ...unfinished,
           result: child.job.result.slice(0, 200_000),
           steps: child.job.steps.slice(-200),
         },

@@ -5,6 +5,7 @@ import { defineTool } from "../../agent/tools/define-tool.ts";
 import { Failure } from "../../core/failure.ts";
 import { hasEnded } from "../../core/records.ts";
 import { describeSpend } from "../../core/spend.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Desk } from "../agents/desk.ts";
 import { gateNamed, projectNamed } from "../operations/look-up.ts";
 import { projectRequest } from "../operations/start-project.ts";
@@ -22,10 +23,13 @@ export function projectTools(desk: Desk, agent: Agent): Tool[] {
         desk.spawns -= 1;
         // A job that is tried again must not start its project again.
         const key = job ? `${job.id} ${agent.bot.id} ${desk.started++}` : randomUUID();
-        const request = projectRequest(await around.read({ fetch: true }), { ...input, key, by: desk.by });
-        const { state } = await desk.submit([request]);
-        const project = [...state.projects.values()].find(({ progress }) => progress.request === key);
-        return `Project ${project?.id} is ${project?.status}, at ${project?.phase}.`;
+        const startedIn = ({ state }: Snapshot) =>
+          [...state.projects.values()].find(({ progress }) => progress.request === key);
+        const before = await around.read({ fetch: true });
+        const project =
+          startedIn(before) ?? startedIn(await desk.submit([projectRequest(before, { ...input, key, by: desk.by })]));
+        if (!project) throw new Failure("The project could not be started. Look at projectStatus for problems.");
+        return `Project ${project.id} is ${project.status}, at ${project.phase}.`;
       },
     }),
     defineTool({
@@ -72,6 +76,7 @@ export function projectTools(desk: Desk, agent: Agent): Tool[] {
       }),
       async run({ gate: name, verdict, words }) {
         const gate = await gateNamed(around, await around.read({ fetch: true }), name);
+        if (verdict === "changes" && !words.trim()) throw new Failure("Give what should change as words.");
         if (conversation?.decide) return conversation.decide(gate, verdict, words);
         const command = gate.url
           ? `comment \`${`/${verdict} ${words}`.trim()}\` on ${gate.url}`

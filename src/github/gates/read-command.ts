@@ -1,7 +1,7 @@
 import { nearest } from "../../core/suggest.ts";
 
 const COMMANDS = ["approve", "changes", "reject", "pause", "resume", "cancel", "forge"] as const;
-const MOST_WORDS = 10_000;
+export const MOST_WORDS = 10_000;
 
 export type CommentCommand =
   { kind: "command"; name: (typeof COMMANDS)[number]; words: string } | { kind: "typo"; meant: string };

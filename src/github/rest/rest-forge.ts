@@ -98,8 +98,14 @@ export function restForge(options: GitHubLocation & Connection): RestForge {
       // The list for one review gives positions in the diff, and no lines.
       const found = await paginate(pulls.listReviewComments, { ...page, pull_number: pull });
       return found
-        .filter((comment) => comment.pull_request_review_id === review)
-        .map(({ path, line, original_line, body }) => ({ path, line: line ?? original_line ?? undefined, body }));
+        .filter((comment) => review === undefined || comment.pull_request_review_id === review)
+        .map(({ id, in_reply_to_id, user, path, line, original_line, body }) => ({
+          thread: in_reply_to_id ?? id,
+          author: toPerson(user),
+          path,
+          line: line ?? original_line ?? undefined,
+          body,
+        }));
     },
 
     async createIssue({ title, body, label }) {

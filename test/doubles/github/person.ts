@@ -4,6 +4,7 @@ import { emit } from "./events.ts";
 import { addComment, announceComment, markMerged, openIssue, openPull, setState, touch } from "./threads.ts";
 import { listedPullView, reviewView } from "./views.ts";
 import {
+  commentOf,
   found,
   pullOf,
   Rejection,
@@ -52,6 +53,12 @@ export function person(world: World, login: string) {
     openIssue: (issue: { title: string; body?: string; labels?: string[] }) => openIssue(world, login, issue).number,
     openPull: (pull: { head: string; base?: string; title: string; body?: string }) =>
       openPull(world, login, { ...pull, base: pull.base ?? world.defaultBranch }).number,
+    /** The fork's commits are those of `head`. */
+    openForkPull(pull: { head: string; title: string; body?: string }): number {
+      const thread = openPull(world, login, { ...pull, base: world.defaultBranch });
+      thread.pull.isFork = true;
+      return thread.number;
+    },
     close: (number: number) => setState(world, login, threadOf(world, number), "closed"),
     reopen: (number: number) => setState(world, login, threadOf(world, number), "open"),
 
@@ -59,7 +66,7 @@ export function person(world: World, login: string) {
     comment: (number: number, body: string) => addComment(world, login, threadOf(world, number), body).id,
 
     editComment(id: number, body: string): void {
-      const comment = found(world.threads.flatMap(({ comments }) => comments).find((each) => each.id === id));
+      const comment = commentOf(world, id);
       const thread = threadOf(world, comment.thread);
       // A person takes at least a second, and a quicker edit would leave no trace.
       const time = Math.max(Date.parse(touch(world, thread)), Date.parse(comment.createdAt) + 1000);

@@ -18,7 +18,7 @@ import {
   reviewView,
   singleIssueView,
 } from "./views.ts";
-import { invalid, isPull, pullOf, type StoredThread, threadOf, type World } from "./world.ts";
+import { commentOf, invalid, isPull, pullOf, type StoredThread, threadOf, type World } from "./world.ts";
 
 const REPO = "/repos/{owner}/{repo}";
 const ISSUE = `${REPO}/issues/{issue_number}`;
@@ -96,6 +96,12 @@ export const threadRoutes = [
   route("post", `${ISSUE}/comments`, "issues", ({ world, by, params, body }) =>
     commentView(world, addComment(world, by, issueAt(world, params), body.body)),
   ),
+  route("patch", `${REPO}/issues/comments/{comment_id}`, "issues", ({ world, params, body }) => {
+    const comment = commentOf(world, Number(params.comment_id));
+    checkText(body);
+    Object.assign(comment, { body: body.body, updatedAt: touch(world, threadOf(world, comment.thread)) });
+    return commentView(world, comment);
+  }),
   route("get", `${REPO}/issues/comments`, "issues", ({ world, query, page }) => {
     const comments = world.threads
       .flatMap((thread) => thread.comments)

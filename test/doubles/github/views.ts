@@ -29,7 +29,10 @@ type Comment = Pick<Schemas["issue-comment"], "id" | "body" | "issue_url" | "cre
   user: User;
 };
 type Review = Pick<Schemas["pull-request-review"], "id" | "state" | "body"> & { user: User };
-type LineComment = Pick<Schemas["pull-request-review-comment"], "pull_request_review_id" | "path" | "line" | "body">;
+type LineComment = Pick<
+  Schemas["pull-request-review-comment"],
+  "pull_request_review_id" | "id" | "path" | "line" | "body"
+> & { user: User };
 type Run = Pick<Schemas["workflow-run"], "id" | "name" | "event" | "status" | "conclusion" | "html_url"> &
   Pick<Schemas["workflow-run"], "workflow_id" | "check_suite_id" | "head_sha" | "run_attempt">;
 type CheckRun = Pick<Schemas["check-run"], "id" | "name" | "status" | "conclusion" | "html_url" | "check_suite"> & {
@@ -111,7 +114,7 @@ export function listedPullView(world: World, thread: StoredPull): ListedPull {
     user: userView(thread.author),
     created_at: thread.createdAt,
     merged_at: mergedAt ?? null,
-    head: { ref: head, sha: commit, repo },
+    head: { ref: head, sha: commit, repo: thread.pull.isFork ? { ...repo, id: 2, fork: true } : repo },
     base: { ref: base, sha: world.git.tip(base) ?? commit, repo },
   };
 }
@@ -143,8 +146,15 @@ export function reviewView({ id, state, body, author }: StoredReview): Review {
   return { id, state, body, user: userView(author) };
 }
 
-export function lineCommentViews({ id, comments }: StoredReview): LineComment[] {
-  return comments.map(({ path, line, body }) => ({ pull_request_review_id: id, path, line, body }));
+export function lineCommentViews({ id, author, comments }: StoredReview): LineComment[] {
+  return comments.map(({ path, line, body }, index) => ({
+    id: id * 100 + index,
+    user: userView(author),
+    pull_request_review_id: id,
+    path,
+    line,
+    body,
+  }));
 }
 
 export function runView(world: World, run: StoredRun, attempt = run.attempts.length): Run {

@@ -36,7 +36,15 @@ export interface StoredThread {
   createdAt: string;
   updatedAt: string;
   closedBy?: string;
-  pull?: { head: string; base: string; commit: string; mergedBy?: string; mergedAt?: string; reviews: StoredReview[] };
+  pull?: {
+    head: string;
+    base: string;
+    commit: string;
+    isFork?: boolean;
+    mergedBy?: string;
+    mergedAt?: string;
+    reviews: StoredReview[];
+  };
 }
 export type StoredPull = StoredThread & Required<Pick<StoredThread, "pull">>;
 
@@ -155,4 +163,8 @@ export function threadOf(world: World, number: number): StoredThread {
 
 export function pullOf(world: World, number: number): StoredPull {
   return found(world.threads.filter(isPull).find((thread) => thread.number === number));
+}
+
+export function commentOf(world: World, id: number): StoredComment {
+  return found(world.threads.flatMap(({ comments }) => comments).find((each) => each.id === id));
 }
