@@ -1,4 +1,6 @@
 import type { Command, Option } from "./command.ts";
+import { CHAT_COMMANDS } from "./tables/chat.ts";
+import { delegationCommands } from "./tables/delegation.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
 import { todoCommands } from "./tables/todos.ts";
 
@@ -126,6 +128,7 @@ export const COMMANDS: Command[] = [
     options: writes,
     load: async () => (await answers()).answerCommand("reject"),
   },
+  ...delegationCommands(writes),
   {
     name: "job list",
     summary: "List the live jobs and the newest finished ones",
@@ -140,15 +143,15 @@ export const COMMANDS: Command[] = [
   {
     name: "job show",
     args: "<job>",
-    summary: "Show a job's result, steps and cost",
+    summary: "Show a job's result, steps, children and cost",
     example: "forgeline job show quiz-3-plan",
-    options: reads,
+    options: { messages: { help: "Show its stored transcript too" }, ...reads },
     load: async () => (await jobs()).jobShow,
   },
   {
     name: "job abort",
     args: "<job>",
-    summary: "Stop a job at its next turn, on any machine",
+    summary: "Stop a job and its children at their next turn, on any machine",
     example: "forgeline job abort quiz-6-execute",
     options: writes,
     load: async () => (await steering()).jobAbort,
@@ -166,4 +169,5 @@ export const COMMANDS: Command[] = [
     load: async () => (await steering()).steerCommand(verb),
   })),
   ...SLOT_COMMANDS,
+  ...CHAT_COMMANDS,
 ];

@@ -24,6 +24,13 @@ export function userHome(env: NodeJS.ProcessEnv): string {
   return realPath(env.HOME ?? homedir()) ?? "/nonexistent";
 }
 
+/** The folders on PATH whose programs a command can start. npx and npm scripts add some that no sandbox shows. */
+export function usablePath({ settings, env, hide = [] }: Pick<SandboxOptions, "settings" | "env" | "hide">): string[] {
+  const { path, readable } = findToolchains(env, userHome(env), realPaths([...hide, ...runnerFolders(env)]));
+  const shown = realPaths([...systemFiles(), ...readable]);
+  return path.filter((folder) => settings.kind === "none" || shown.some((root) => isWithin(folder, root)));
+}
+
 /** What every command of one sandbox sees, before any of them has run. */
 export function planFiles(options: SandboxOptions, writable: string[]): { view: FileView; toolchains: Toolchains } {
   const { env, dir } = options;

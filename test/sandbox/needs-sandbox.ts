@@ -6,7 +6,8 @@ const probe = await probeSandbox();
 
 /** The suite's tests need a bubblewrap that works, and these other programs. */
 export function needsSandbox(...tools) {
-  beforeEach((context) => {
+  beforeEach(({ task, skip }) => {
+    const context = { task, skip };
     for (const tool of ["bwrap", ...tools]) needTool(context, tool);
     if (probe.kind === "missing") needTool(context, "A bubblewrap that can create user namespaces");
   });

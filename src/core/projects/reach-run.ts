@@ -15,9 +15,10 @@ export function commandOf({ command }: RunNode, settings: Settings): Command | u
 /** Queues the node's command, unless there is none or it has already passed on these very files. */
 export function reachRun(draft: Draft, project: Project, node: RunNode): void {
   const command = commandOf(node, draft.definitions.settings);
-  const { check } = project.progress;
-  const hasPassed =
-    node.command.kind === "setting" && check?.exit_code === 0 && !check.stale && check.command === command?.run;
+  const { check, pull } = project.progress;
+  // People push to a pull request unseen, so then only the job can tell whether the files are the same.
+  const isSame = check && !check.stale && !pull && check.command === command?.run;
+  const hasPassed = node.command.kind === "setting" && isSame && check.exit_code === 0;
   if (command && !hasPassed) {
     queuePhase(draft, project, {});
     return;
@@ -35,7 +36,10 @@ export function recordExit(draft: Draft, job: Job, exit: Extract<JobEnding, { ki
   const report = (node?.kind === "run" && node.output) || `${job.node}.md`;
   const result = `\`${titleOf(command, 200)}\` exited with code ${code}.`;
   const indented = output.trimEnd().replace(/^(?=.)/gm, "    ");
-  draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indented}\n` });
+  const last = project?.progress.check;
+  const wasSkipped =
+    last?.exit_code === 0 && last.report === report && last.command === command && last.fingerprint === fingerprint;
+  if (!wasSkipped) draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indented}\n` });
   Object.assign(job, { status: "completed", exit_code: code, report, result });
   if (project && node?.kind === "run" && node.command.kind === "setting") {
     project.progress.check = { command, exit_code: code, report, fingerprint, stale: false };

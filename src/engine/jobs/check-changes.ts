@@ -3,6 +3,9 @@ import type { Bot } from "../../core/definitions.ts";
 import type { SecretFilter } from "../../secrets/secret-filter.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 
+/** A diff only names such a file, so it is searched whole. */
+const BINARY = /^Binary files /m;
+
 export interface Breach {
   path: string;
   reason: string;
@@ -12,13 +15,20 @@ export interface Breach {
 export async function findBreaches(worktree: Worktree, rules: WriteRules, filter: SecretFilter): Promise<Breach[]> {
   const changes = await worktree.changes("job");
   if (changes.length === 0) return [];
-  const hasSecret = (await filter.find(addedLines(await worktree.diff("job")))).length > 0;
+  const whole = await worktree.diff("job");
+  const mayHoldSecret = BINARY.test(whole) || (await filter.find(addedLines(whole))).length > 0;
+  const sources = BINARY.test(whole) ? await worktree.sources("now") : undefined;
+  const newTextOf = async (path: string) => {
+    const diff = await worktree.diff("job", [path]);
+    const id = BINARY.test(diff) && sources?.get(path)?.id;
+    return id ? ((await worktree.texts([id])).get(id) ?? "") : addedLines(diff);
+  };
 
   const breaches: Breach[] = [];
   for (const { path } of changes) {
     // A conflict has to be resolved wherever it is, or the branch can never be merged.
     const refusal = worktree.conflicts.includes(path) ? undefined : rules.refusal(path);
-    const [secret] = hasSecret ? await filter.find(addedLines(await worktree.diff("job", [path]))) : [];
+    const [secret] = mayHoldSecret ? await filter.find(await newTextOf(path)) : [];
     const reason = refusal ?? (secret && `${path} holds what looks like a secret (${secret.what}). Take it out.`);
     if (reason) breaches.push({ path, reason });
   }

@@ -3,6 +3,7 @@ import { Failure, messageOf } from "../../core/failure.ts";
 import { commandOf } from "../../core/projects/reach-run.ts";
 import { withWorkbench } from "../agents/workbench.ts";
 import { watchClaim } from "./watch-claim.ts";
+import { OVERDUE } from "./within-claim.ts";
 import type { Work } from "./work-job.ts";
 
 /** What `timeout` exits with. */
@@ -32,11 +33,18 @@ export async function runCommand({ around, job, snapshot }: Work): Promise<JobEn
     }
     around.onProgress({ kind: "job", job: job.id, text: command.run });
     try {
-      const { ending, output } = await shell.run(command, { timeoutMs, remember: isCheck });
-      if (ending.kind === "aborted")
-        return { kind: "failed", fault: around.stoppedAs, error: `Its run was ${around.stoppedAs}.` };
+      let started = Infinity;
+      const onStart = () => {
+        started = Date.now();
+      };
+      const { ending, output } = await shell.run(command, { timeoutMs, remember: isCheck, onStart });
       if (ending.kind === "exited") return { ...exited, code: ending.code, output };
-      return { ...exited, code: TIMED_OUT, output: `${output}\nStopped after ${timeoutMs / 1000}s (limits.timeout).` };
+      const ranMs = ending.kind === "timed-out" ? timeoutMs : Date.now() - started;
+      // A command that was left little of the job's time is not to blame, so the job is tried again.
+      if (ending.kind === "aborted" && (signal.reason !== OVERDUE || ranMs < timeoutMs / 2))
+        return { kind: "failed", fault: around.stoppedAs, error: `Its run was ${around.stoppedAs}.` };
+      const stopped = `Stopped after ${Math.round(ranMs / 1000)}s (limits.timeout).`;
+      return { ...exited, code: TIMED_OUT, output: `${output}\n${stopped}` };
     } catch (error) {
       // There is no sandbox, or a secret is missing. Trying again would change nothing.
       if (error instanceof Failure) return { kind: "failed", fault: "stuck", error: messageOf(error) };

@@ -4,6 +4,7 @@ import type { Job } from "../../core/records.ts";
 import { NOTHING_SPENT } from "../../core/spend.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Submit, Surroundings } from "../runtime.ts";
+import { withinClaim } from "./within-claim.ts";
 
 const MOST_STEPS = 200;
 const MOST_ERROR = 4000;
@@ -20,9 +21,9 @@ export interface Work {
 export async function workJob(given: Omit<Work, "account">): Promise<JobEnded> {
   const { around, job } = given;
   const work: Work = { ...given, account: { cost: NOTHING_SPENT, turns: 0, steps: [] } };
-  const run = async () =>
+  const run = async (work: Work) =>
     job.bot ? (await import("./run-bot.ts")).runBot(work) : (await import("./run-command.ts")).runCommand(work);
-  const ending = await run().catch(
+  const ending = await withinClaim(work, run).catch(
     (error): JobEnding => ({
       kind: "failed",
       fault: around.signal.aborted ? around.stoppedAs : "error",

@@ -1,5 +1,6 @@
 import type { Fact } from "../../core/facts.ts";
 import type { Gate, WorkPull } from "../../core/records.ts";
+import { isRefusal } from "../rest/refusal.ts";
 import type { Stage } from "./show-gate.ts";
 
 /** The job that relays pull-request events runs on the pull request's head, and is no part of the user's CI. */
@@ -19,12 +20,21 @@ export async function watchOffer(
   if (pull.conflicts) return [{ kind: "offer-conflicts", marker, files: [] }];
 
   const head = pull.head.commit;
-  const checks = (await forge.checks(head)).filter(({ name }) => name !== RELAY_JOB);
+  const sayOnce = (text: string): Fact[] =>
+    hinted.includes(NO_COMMENT) ? [] : [{ kind: "hint-needed", marker, thread: number, comment: NO_COMMENT, text }];
+  const all = await forge.checks(head).catch((error) => {
+    if (isRefusal(error, 403)) return error;
+    throw error;
+  });
+  if (!Array.isArray(all))
+    return sayOnce(`**Forgeline cannot read this pull request's CI**, so it will not mend a failure. ${all.message}`);
+
+  const checks = all.filter(({ name }) => name !== RELAY_JOB);
   const failed = checks.find(({ state }) => state === "failed");
   if (failed && head !== ci_waived)
     return [{ kind: "ci-failed", marker, head, name: failed.name, log: await forge.checkLog(failed) }];
-  if (!checks.some(({ state }) => state === "needs-approval") || hinted.includes(NO_COMMENT)) return [];
-  const text =
-    "**CI has not run.** It waits for someone with write access to approve its workflows on this pull request. A bot wrote this code, so read the diff first.";
-  return [{ kind: "hint-needed", marker, thread: number, comment: NO_COMMENT, text }];
+  if (!checks.some(({ state }) => state === "needs-approval")) return [];
+  return sayOnce(
+    "**CI has not run.** It waits for someone with write access to approve its workflows on this pull request. A bot wrote this code, so read the diff first.",
+  );
 }

@@ -86,9 +86,9 @@ function lazySite(options: ShellOptions) {
       return station.sandbox(readable);
     },
 
-    async run(command: Command, { timeoutMs, byBot, signal }: Options): Promise<Ran> {
+    async run(command: Command, { timeoutMs, byBot, signal, onStart }: Options): Promise<Ran> {
       const { station, setup } = await prepare(signal);
-      const start = () => station.run(command, timeoutMs, signal);
+      const start = () => station.run(command, timeoutMs, signal, onStart);
       if (!byBot) {
         if (setup.kind === "failed") return { ...setup.ran, output: paragraphs(setup.ran.output, NOT_RUN) };
         const { ending, output } = await worktree.setAside(start);

@@ -10,13 +10,18 @@ const PNPM_FOR_LOCK: Record<string, string> = { 5: "7", 6: "8" };
  * Fills `bin` with stand-ins for the pnpm and Yarn that the machine lacks. Each installs the project's version into
  * the cache when first called, which `setup` has the network for. That takes npm, which unlike Corepack every Node has.
  */
-export async function provideManagers(bin: string, worktree: Worktree, sources: Sources, path = ""): Promise<void> {
+export async function provideManagers(
+  bin: string,
+  worktree: Worktree,
+  sources: Sources,
+  path: string[],
+): Promise<void> {
   const idOf = (file: string) => sources.get(file)?.id ?? [];
   const texts = await worktree.texts(["package.json", "pnpm-lock.yaml", "yarn.lock", ".yarnrc.yml"].flatMap(idOf));
   const text = (file: string) => texts.get(sources.get(file)?.id ?? "") ?? "";
   const [, manager, version] = /"packageManager"\s*:\s*"(\w+)@(\d[\w.-]*)/.exec(text("package.json")) ?? [];
   const pinned = (name: string) => (manager === name ? version : undefined);
-  const has = (name: string) => path.split(":").some((folder) => existsSync(join(folder, name)));
+  const has = (name: string) => path.some((folder) => existsSync(join(folder, name)));
 
   const lockFormat = /^lockfileVersion: '?(\d+)/.exec(text("pnpm-lock.yaml"))?.[1] ?? "";
   const pnpm = pinned("pnpm") ?? PNPM_FOR_LOCK[lockFormat] ?? "10";

@@ -51,6 +51,8 @@ export interface RunOptions {
   /** A bot's own command: what it writes is the job's work, and it runs even after a failed `setup`, to mend it. */
   byBot?: boolean;
   signal?: AbortSignal;
+  /** Called when `setup` is done and the command has its slot. */
+  onStart?(): void;
 }
 
 export interface Ran {

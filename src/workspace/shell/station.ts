@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
+import { usablePath } from "../../sandbox/file-view.ts";
 import { openSandbox, REGISTRY_HOSTS } from "../../sandbox/open-sandbox.ts";
 import { removeFolder } from "../../sandbox/own-folders.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
@@ -19,7 +20,7 @@ export interface Station {
   readonly dir: string;
   provideManagers(sources: Sources): Promise<void>;
   sandbox(readable?: string[]): Promise<Sandbox>;
-  run(command: Command, timeoutMs: number, signal: AbortSignal): Promise<Ran>;
+  run(command: Command, timeoutMs: number, signal: AbortSignal, onStart?: () => void): Promise<Ran>;
   setUp(setup: Command, signal: AbortSignal): Promise<Ran>;
   close(): Promise<void>;
 }
@@ -47,20 +48,21 @@ export async function openStation(options: ShellOptions): Promise<Station> {
     return made;
   }
 
-  async function run(command: Command, timeoutMs: number, signal: AbortSignal): Promise<Ran> {
+  async function run(command: Command, timeoutMs: number, signal: AbortSignal, onStart?: () => void): Promise<Ran> {
     const env = secretsOf(command, machine.env);
     own ??= await sandbox();
     const start = own.run;
-    const result = await withSlot(slotRequest(options, "a slot", signal), () =>
-      start({
+    const result = await withSlot(slotRequest(options, "a slot", signal), () => {
+      onStart?.();
+      return start({
         run: command.run,
         hosts: command.hosts,
         env,
         privateHome: command.secrets.length > 0,
         timeoutMs,
         signal,
-      }),
-    );
+      });
+    });
     const text = describeRun(result, settings.sandbox.kind === "isolated");
     // The run's filter knows a secret by its variable's name, and these can have any.
     return {
@@ -73,7 +75,8 @@ export async function openStation(options: ShellOptions): Promise<Station> {
     dir,
     sandbox,
     run,
-    provideManagers: (sources) => provideManagers(join(dir, "bin"), worktree, sources, machine.env.PATH),
+    provideManagers: (sources) =>
+      provideManagers(join(dir, "bin"), worktree, sources, usablePath({ ...machine, settings: settings.sandbox })),
     setUp(setup, signal) {
       options.onProgress(filter.mask(`Running setup: ${setup.run}`));
       return run({ ...setup, hosts: [...REGISTRY_HOSTS, ...setup.hosts] }, settings.limits.timeoutMs, signal);

@@ -43,14 +43,14 @@ async function registryOf(folders, token = undefined) {
   return { port, hosts: [`localhost:${port}`], npmrc: `registry=http://localhost:${port}/\naudit=false\n` };
 }
 
-/** A PATH with Node and npm, but no pnpm or Yarn, whatever this machine has. */
+/** A PATH with Node and npm, and no Yarn. Its only pnpm is where npx would put one, which no sandbox shows. */
 function barePath() {
   const bin = scratch();
   const programs = ["bwrap", "sh", "bash", "env", "sed", "dirname", "uname", "npm"].map(findTool);
   const shown = join(bin, "bin");
   writeFiles(shown, { ".keep": "" });
   for (const program of [process.execPath, ...programs]) symlinkSync(program, join(shown, program.split("/").at(-1)));
-  return { env: { PATH: shown } };
+  return { env: { PATH: `${join(PNPM, "../.bin")}:${shown}` } };
 }
 
 test("npm installs once for any source, and again when the bot edits package.json", async () => {
