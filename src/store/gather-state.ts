@@ -29,15 +29,17 @@ export interface KeyProblem {
 }
 
 export function recordFiles(root: string, files: Listing): Wanted[] {
-  return [...files].flatMap(([path, blob]) => {
+  const wanted: Wanted[] = [];
+  for (const [path, blob] of files) {
     const kind = kindOf(path, files);
-    return kind ? [{ kind, path: `${root}/${path}`, blob }] : [];
-  });
+    if (kind) wanted.push({ kind, path: `${root}/${path}`, blob });
+  }
+  return wanted;
 }
 
 function kindOf(path: string, files: Listing): FileKind | undefined {
-  const [folder = "", name, id, deeper] = path.split("/");
-  if (deeper || !path.endsWith(".md")) return undefined;
+  const [, folder, name, id] = /^([^/]+)\/([^/]+)(?:\/([^/]+))?$/.exec(path) ?? [];
+  if (!folder || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
   if (folder === ENGINE_FOLDER) return (["jobs", "gates", "notices"] as const).find((table) => id && table === name);
   if (name === "todos" && id)
@@ -56,7 +58,7 @@ interface Sources {
 
 export function gatherState({ root, files, wanted, lookup, definitions }: Sources) {
   const table = <K extends Table>(kind: K) => {
-    const records = wanted.flatMap((file) => (file.kind === kind && lookup(kind, file.path)?.value) || []);
+    const records = wanted.filter((file) => file.kind === kind).flatMap(({ path }) => lookup(kind, path)?.value ?? []);
     return new Map((records as Contents[K][]).map((record) => [record.id, record]));
   };
   const projects = new Map<string, Project>();

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Parsed } from "../core/problem.ts";
 import type { Contents, FileKind } from "../files/read-file.ts";
@@ -18,9 +18,16 @@ type Entries = Map<string, { blob: string; parsed: Parsed<unknown> }>;
 /** A chunk's name is a hash of the code that it loads, so another version's results are never taken for ours. */
 const BUILD = import.meta.url.slice(import.meta.url.lastIndexOf("/"));
 
+export function cacheFileOf({ gitDir }: { gitDir: string }): string {
+  return `${gitDir}/forgeline/parsed.json`;
+}
+
+const MOST_BATCHES = 50;
+const MOST_APPENDED = 100;
+
 /** Parses each content once. With `file`, that holds across processes, which then need not load a parser at all. */
 export function parseCache(repository: Repository, file?: string): (wanted: Wanted[]) => Promise<Lookup> {
-  let known = file ? load(file) : (new Map() as Entries);
+  let { known, batches } = file ? load(file) : { known: new Map() as Entries, batches: 0 };
 
   return async (wanted) => {
     const entries: Entries = new Map();
@@ -35,31 +42,47 @@ export function parseCache(repository: Repository, file?: string): (wanted: Want
         repository.read(missing.map(({ blob }) => blob)),
         import("../files/read-file.ts"),
       ]);
+      const fresh: Entries = new Map();
       for (const { kind, path, blob } of missing) {
-        entries.set(path, { blob, parsed: readFile(kind, path, contents.get(blob) ?? new Uint8Array()) });
+        const entry = { blob, parsed: readFile(kind, path, contents.get(blob) ?? new Uint8Array()) };
+        for (const map of [entries, known, fresh]) map.set(path, entry);
       }
-      known = new Map([...(known.size > 2 * entries.size + 500 ? [] : known), ...entries]);
-      if (file) save(file, known);
+      const isBloated = known.size > 2 * entries.size + 500;
+      if (isBloated) known = new Map(entries);
+      const appends = !isBloated && batches < MOST_BATCHES && fresh.size < MOST_APPENDED;
+      batches = appends ? batches + 1 : 1;
+      if (file) save(file, appends ? fresh : known, appends ? "append" : "replace");
     }
     return <K extends FileKind>(_: K, path: string) => entries.get(path)?.parsed as Parsed<Contents[K]> | undefined;
   };
 }
 
 // The cache may be missing, damaged or read-only. Each only costs time.
+// Each line is a batch of entries, so that one changed file among thousands costs one short write.
 
-function load(file: string): Entries {
+function load(file: string): { known: Entries; batches: number } {
+  const known: Entries = new Map();
   try {
-    const { build, entries } = JSON.parse(readFileSync(file, "utf8"));
-    return new Map(build === BUILD ? entries : []);
+    const lines = readFileSync(file, "utf8").split("\n");
+    for (const line of lines) {
+      const { build, entries } = JSON.parse(line);
+      if (build !== BUILD) return { known, batches: Infinity };
+      for (const [path, entry] of entries) known.set(path, entry);
+    }
+    return { known, batches: lines.length };
   } catch {
-    return new Map();
+    return { known, batches: Infinity };
   }
 }
 
-function save(file: string, entries: Entries): void {
+function save(file: string, entries: Entries, how: "append" | "replace"): void {
+  const line = JSON.stringify({ build: BUILD, entries: [...entries] });
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify({ build: BUILD, entries: [...entries] }));
-    renameSync(`${file}.${process.pid}`, file);
+    if (how === "append") appendFileSync(file, `\n${line}`);
+    else {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(`${file}.${process.pid}`, line);
+      renameSync(`${file}.${process.pid}`, file);
+    }
   } catch {}
 }
