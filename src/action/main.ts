@@ -17,7 +17,7 @@ async function main(): Promise<void> {
 
   const run = await openRun(event, "one");
   const snapshot = await run.runtime.read({ fetch: true });
-  const { facts, refusal } = requestsIn(event, snapshot);
+  const { facts, refusal } = await requestsIn(event, run.runtime, snapshot);
   if (isDry) await (await import("./rehearse.ts")).rehearse(run, facts);
   else {
     saveState("working", "true");

@@ -79,8 +79,8 @@ export function resultPart({ id, name }: ToolCall, type: "text" | "error-text", 
 }
 
 export function subjectOf(input: unknown): string {
-  const { pattern, path, file_path, from, command, cmd, outcome, name, glob } = Object(input);
-  const subject = [pattern, path, file_path, from, command, cmd, outcome, name, glob].find(
+  const { pattern, path, file_path, from, command, cmd, outcome, name, glob, botHandle, jobId } = Object(input);
+  const subject = [pattern, path, file_path, from, command, cmd, outcome, name, glob, botHandle, jobId].find(
     (value) => typeof value === "string",
   );
   return (subject ?? "").replace(/\s+/g, " ").slice(0, 120);

@@ -1,11 +1,14 @@
 import { Failure } from "../../core/failure.ts";
 import { describeSpend } from "../../core/spend.ts";
-import { jobNamed, listJobs } from "../../engine/operations/read-jobs.ts";
+import { plainMessages, readTranscript } from "../../engine/agents/transcript.ts";
+import { jobNamed, listJobs, spawnedJobs } from "../../engine/operations/read-jobs.ts";
 import { jobView } from "../../engine/views.ts";
 import { type Run, textOption } from "../command.ts";
 import { jobRows, section } from "../describe-state.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
+
+const NO_TRANSCRIPT = "None are stored. A spawned job's are stored when it ends or pauses, and kept for 7 days.";
 
 export const jobList: Run = async (invocation) => {
   const limit = textOption(invocation, "limit") ?? "20";
@@ -24,21 +27,32 @@ export const jobList: Run = async (invocation) => {
 export const jobShow: Run = async (invocation) => {
   const { checkout, snapshot, source } = await openCopy(invocation);
   const job = await jobNamed({ repository: checkout }, snapshot, invocation.args[0] ?? "");
+  const children = (await spawnedJobs({ repository: checkout }, snapshot)).filter(({ parent }) => parent === job.id);
+  const messages = invocation.options.messages ? plainMessages(await readTranscript(snapshot, job)) : undefined;
+  const told = messages?.flatMap(({ role, text }) => section(`${role}:`, text)).join("\n");
   const facts = {
     status: [job.status, job.outcome ?? job.fault].filter(Boolean).join(", "),
     bot: job.bot,
     model: job.model,
+    parent: job.parent,
     attempt: `${job.attempt}`,
     started: job.started,
     ended: job.ended,
     cost: `${describeSpend(job.cost)} in ${job.turns} turns`,
     run: job.run_url,
+    "waits for": job.waits_for,
+    branch: job.work,
+    delivery: job.delivery,
   };
   const text = [
     ...section(job.id, columns(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])))),
+    ...section("Task", job.message ?? ""),
+    ...section("Children", jobRows(children)),
+    ...section("Messages", told === "" ? NO_TRANSCRIPT : (told ?? "")),
     ...section("Steps", job.steps.join("\n")),
+    ...section("Question", job.question ?? ""),
     ...section("Result", job.result),
     ...section("Error", job.error ?? ""),
   ];
-  return { text: text.join("\n\n"), data: { source, job: jobView(job) } };
+  return { text: text.join("\n\n"), data: { source, job: jobView(job), children: children.map(jobView), messages } };
 };

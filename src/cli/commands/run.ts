@@ -1,51 +1,17 @@
 import { EXIT, type ExitCode } from "../../core/failure.ts";
-import { ENGINE_FOLDER, recordFile } from "../../core/layout.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../../core/spend.ts";
-import { modelFor } from "../../engine/agents/model-for.ts";
 import { type TickOutcome, tick } from "../../engine/tick.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
-import type { Checkout } from "../../store/git/open-checkout.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
 import type { Run } from "../command.ts";
 import { describeGates } from "../describe-gates.ts";
 import { nextCommands, section } from "../describe-state.ts";
-import { openRuntime } from "../open-runtime.ts";
-import { note } from "../print.ts";
+import { openWorker } from "../open-worker.ts";
 import { unseenEdits } from "../unseen-edits.ts";
 
 export const run: Run = async (invocation) => {
-  const stop = new AbortController();
-  const interrupt = () => {
-    if (stop.signal.aborted) process.exit(EXIT.failed);
-    note("Stopping, and keeping the work so far. Press Ctrl-C again to quit at once.");
-    stop.abort();
-  };
-  /** Why jobs that were due cannot run on this machine. */
-  const passedOver = new Set<string>();
-  const leftToOrigin = new Set<string>();
-  let isRemote = (_job: string) => false;
-
-  const { checkout, runtime, conclude } = await openRuntime(invocation, {
-    takes: "all",
-    signal: stop.signal,
-    // A key that this machine lacks must not stop the squad everywhere else.
-    accepts(job, { definitions }) {
-      const bot = definitions.bots.get(job.bot ?? "");
-      const choice = bot && modelFor(bot, definitions.settings, invocation.env);
-      if (isRemote(job.id)) leftToOrigin.add(`${job.id} is origin's job, which --local never takes.`);
-      else if (choice?.kind === "unavailable") passedOver.add(choice.reason);
-      else return true;
-      return false;
-    },
-  });
-  const snapshot = await runtime.read({ fetch: true });
-  if (!checkout.shared) isRemote = await remoteJobs(checkout, snapshot);
-
-  // Not `once`: the lock library ends the process on a signal for which it finds no other listener.
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  const outcome = await tick(runtime, { snapshot, observe: true }).finally(() =>
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt),
-  );
+  const { checkout, runtime, snapshot, conclude, passedOver, leftToOrigin, interruptibly } =
+    await openWorker(invocation);
+  const outcome = await interruptibly(() => tick(runtime, { snapshot, observe: true }));
 
   const { state, problems } = outcome.snapshot;
   const reply = await conclude(outcome);
@@ -70,7 +36,7 @@ export const run: Run = async (invocation) => {
     },
     findings: [...problems, ...(await unseenEdits(checkout, outcome.snapshot))],
     suggested: nextCommands(state, invocation.options.local ? " --local" : ""),
-    ...shortfall(outcome, passedOver, stop.signal.aborted),
+    ...shortfall(outcome, passedOver, runtime.signal.aborted),
   };
 };
 
@@ -89,10 +55,4 @@ function shortfall(
   }
   if (control.paused) return { exit: EXIT.refused, error: "The squad is paused." };
   return squadGate && { exit: EXIT.refused, error: `${squadGate.title}.` };
-}
-
-async function remoteJobs(checkout: Checkout, { branch, root }: Snapshot): Promise<(job: string) => boolean> {
-  const tip = await checkout.remoteTip(branch);
-  const files = tip ? await checkout.list(tip, [`${root}/${ENGINE_FOLDER}/jobs`]) : new Map();
-  return (job) => files.has(`${root}/${recordFile("jobs", job)}`);
 }

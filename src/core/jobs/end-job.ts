@@ -29,6 +29,7 @@ export function endJob(draft: Draft, fact: JobEnded): void {
     job.work = fact.update.branch;
     const progress = job.visit === undefined ? undefined : draft.projects.get(job.project ?? "")?.progress;
     if (progress) progress.branch = job.work;
+    deliverAgain(draft, job);
     // A chat may commit to a project's branch too.
     for (const project of draft.projects.values()) {
       const { branch, check } = project.progress;

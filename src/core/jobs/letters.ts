@@ -1,14 +1,25 @@
-import { DAY } from "../deadlines.ts";
+import { DAY, isOlder } from "../deadlines.ts";
 import { type Draft, tell } from "../draft.ts";
 import type { JobEnding, JobMessaged } from "../facts.ts";
 import { openGate } from "../gates/open-gate.ts";
-import { isLive, type Job } from "../records.ts";
+import { hasEnded, isLive, type Job } from "../records.ts";
 import { titleOf } from "../title.ts";
+import { renewAllowance } from "./budget.ts";
+import { endow, giverOf } from "./family.ts";
 import { requeueJob } from "./queue-job.ts";
+
+/** Besides one for each spawn. Money does not end a talk between two bots on a model that is free. */
+const MOST_WAITS = 20;
 
 /** A job that waits holds no claim, place or runner. */
 export function suspendJob(draft: Draft, job: Job, { on, question }: Extract<JobEnding, { kind: "suspended" }>): void {
-  Object.assign(job, { status: "waiting", waits_for: on, question, ended: undefined });
+  const waits = on === "person" ? undefined : (job.waits ?? 0) + 1;
+  Object.assign(job, { status: "waiting", waits_for: on, waits, question, ended: undefined });
+  if (waits && waits > MOST_WAITS + draft.definitions.settings.limits.spawns) {
+    const asked = `It has paused for other bots ${waits} times, and may be going in circles. Should it go on?`;
+    suspendJob(draft, job, { kind: "suspended", on: "person", question: [asked, question].join("\n\n").trim() });
+    return;
+  }
   tell(draft, job, on === "child" ? "waits for a child" : "has a question");
   if (on === "person") askPerson(draft, job);
   if (on === "parent") {
@@ -17,22 +28,27 @@ export function suspendJob(draft: Draft, job: Job, { on, question }: Extract<Job
   }
 }
 
-export function messageJob(draft: Draft, { job: read, from, text, usd = 0 }: JobMessaged): void {
-  const job = draft.jobs.get(read.id) ?? structuredClone(read);
-  if (job.status === "aborted") return;
+export function messageJob(draft: Draft, { job: read, from, text, parent: gift }: JobMessaged): void {
+  const current = draft.jobs.get(read.id);
+  const job = current ?? structuredClone(read);
+  const parent = gift && giverOf(draft, gift);
+  // A job that has ended since it was read is no longer what was read. The sender sees that, and reads it again.
+  if (job.status === "aborted" || (!current && isLive(read)) || (gift && !parent)) return;
   job.inbox.push({ kind: "message", from, text });
-  const parent = draft.jobs.get(job.parent ?? "");
-  if (parent) parent.given += usd;
-  if (!draft.jobs.has(job.id)) {
-    // Its parent got back what it left, so it starts on the new gift alone.
-    const spent = job.cost.usd + job.given;
-    Object.assign(job, {
-      attempt: 1,
-      allowance: usd > 0 ? spent + usd : undefined,
-      ...(job.delivery && { delivery: undefined, work: undefined }),
-    });
-    requeueJob(draft, job, "followed up");
-  } else tell(draft, job, "got a message");
+  if (current) {
+    tell(draft, job, "got a message");
+    return;
+  }
+  if (gift && parent) endow(draft, parent, job, gift);
+  else {
+    Object.assign(job, { parent: undefined, ancestors: undefined, by: CONVERSATION });
+    renewAllowance(draft.definitions, job);
+  }
+  Object.assign(job, { attempt: 1, waits: undefined, error: undefined });
+  const delivery = draft.projects.get(job.delivery ?? "");
+  // Work that was merged or turned down is not built on.
+  if (job.delivery && (!delivery || hasEnded(delivery))) Object.assign(job, { delivery: undefined, work: undefined });
+  requeueJob(draft, job, "followed up");
 }
 
 /** Wakes each waiting job that has something to read, or whose wait can no longer end. */
@@ -67,7 +83,7 @@ export const CONVERSATION = "a conversation";
 function isListening(draft: Draft, job: Job): boolean {
   const parent = draft.jobs.get(job.parent ?? "");
   if (parent) return isLive(parent);
-  return job.by === CONVERSATION && Date.parse(draft.now) - Date.parse(job.started ?? job.queued) < DAY;
+  return !job.parent && job.by === CONVERSATION && !isOlder(job.started ?? job.queued, DAY, draft.now);
 }
 
 function askPerson(draft: Draft, job: Job): void {

@@ -2,6 +2,7 @@ import type { Draft } from "../draft.ts";
 import { takePhaseResult } from "../projects/take-phase-result.ts";
 import { isLive, type Job } from "../records.ts";
 import { takeRouteResult, takeTodoResult } from "../todos/take-todo-result.ts";
+import { giveBack } from "./family.ts";
 import { requeueJob } from "./queue-job.ts";
 import { takeSpawnResult } from "./take-spawn-result.ts";
 import { fileJob, isOnHold, isWanted } from "./void-job.ts";
@@ -17,7 +18,9 @@ export function takeResults(draft: Draft): void {
     // An aborted job waits here for its runner's bill, long after its abort was acted on.
     const isNews = job.status !== "aborted" || (job.fault && draft.before.jobs.get(job.id)?.status !== "aborted");
     if (isNews && isWanted(draft, job)) takeResult(draft, job);
-    if (!job.claim && !isLive(job)) fileJob(draft, job);
+    if (job.claim || isLive(job)) continue;
+    giveBack(draft, job);
+    fileJob(draft, job);
   }
 }
 

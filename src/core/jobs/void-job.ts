@@ -1,5 +1,6 @@
 import { type Draft, tell } from "../draft.ts";
 import { hasEnded, isLive, type Job } from "../records.ts";
+import { descendantsOf } from "./family.ts";
 
 /** Stops a job that is no longer wanted, with its children. If it is running, its result will not land. */
 export function voidJob(draft: Draft, job: Job, why: string): void {
@@ -34,8 +35,8 @@ export function isWanted(draft: Draft, job: Job): boolean {
     const todo = draft.todos.get(job.todos[0] ?? "");
     if (todo?.status !== "doing" || todo.job !== job.id) return false;
   }
-  if (job.visit === undefined) return true;
   const project = draft.projects.get(job.project ?? "");
+  if (job.visit === undefined) return job.cause !== "spawn" || project?.status !== "cancelled";
   return project !== undefined && !hasEnded(project) && project.progress.trail.length === job.visit;
 }
 
@@ -52,8 +53,7 @@ export function fileJob(draft: Draft, job: Job): void {
 }
 
 function voidChildren(draft: Draft, { id }: Pick<Job, "id">, why: string): void {
-  for (const child of draft.jobs.values()) {
-    if (child.parent !== id || !isLive(child)) continue;
+  for (const child of descendantsOf(draft.jobs, id)) {
     voidJob(draft, child, why);
     tell(draft, child, "aborted with its parent");
   }

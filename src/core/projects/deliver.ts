@@ -11,7 +11,7 @@ export const DELIVERY_WORKFLOW = "deliver";
  */
 export function deliver(draft: Draft, job: Job, goal: string): string | undefined {
   if (!job.work || job.delivery) return job.delivery;
-  const slug = job.cause === "todo" ? slugOf(job.todos[0]?.split("/")[1] ?? job.id) : job.id;
+  const slug = job.cause === "todo" ? slugOf(job.todos[0]?.split("/")[1] ?? job.id) : undefined;
   const by = job.by?.startsWith("@") ? job.by : undefined;
   const project = requestProject(draft, {
     kind: "project-requested",

@@ -5,7 +5,7 @@ import type { Gate, Job } from "../../core/records.ts";
 import type { Spend } from "../../core/spend.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Shell } from "../../workspace/shell/shell.ts";
-import type { Worktree } from "../../workspace/workspaces.ts";
+import type { FileView, Worktree } from "../../workspace/workspaces.ts";
 import type { Submit, Surroundings } from "../runtime.ts";
 
 /** What one job or one turn of a conversation works with. Children that run under it share it. */
@@ -13,7 +13,8 @@ export interface Desk {
   around: Surroundings;
   snapshot: Snapshot;
   submit: Submit;
-  worktree: Worktree;
+  /** A conversation on this machine looks at the user's own files. */
+  worktree: Worktree | FileView;
   shell: Shell;
   signal: AbortSignal;
   /** The claimed job. A conversation on this machine has none. */
@@ -67,6 +68,8 @@ export interface Agent {
   /** Its own calls, and those of the children that ran under it. */
   spent: Spend;
   spentBelow: Spend;
+  /** Passes what a sync child has spent up to its parent. */
+  onSpend?(): void;
 }
 
 /** How a bot ends its own run. */

@@ -1,13 +1,15 @@
 import type { Bot } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
-import { limitsOf, worthOf } from "../../core/jobs/budget.ts";
+import { limitsOf } from "../../core/jobs/budget.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { newJob } from "../../core/jobs/queue-job.ts";
+import type { Job } from "../../core/records.ts";
 import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
 import type { Agent, Desk, SyncChild } from "./desk.ts";
-import { handOver, moneyLeft, newAgent } from "./purse.ts";
+import { billTo, moneyLeft, newAgent } from "./purse.ts";
 import { runAgent } from "./run-agent.ts";
 import { stepRecorder } from "./step-recorder.ts";
+import { readTranscript } from "./transcript.ts";
 
 /** The parent keeps this much of its money, to do something with the child's result. */
 const PARENT_KEEPS = 0.2;
@@ -31,6 +33,15 @@ export function newSyncChild(
   return child;
 }
 
+/** A child at this desk, or one that ran inside the same job before that job paused. */
+export async function syncChildOf(desk: Desk, parent: Agent, job: Job): Promise<SyncChild | undefined> {
+  if (!desk.children.has(job.id) && desk.job && job.parent === parent.id && !job.ancestors) {
+    const messages = await readTranscript(desk.snapshot, job);
+    desk.children.set(job.id, { job: structuredClone(job), messages, outside: new Set() });
+  }
+  return desk.children.get(job.id);
+}
+
 /** Says something to a child in this process, on its parent's worktree, time and money, and waits for what it says back. */
 export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, text: string): Promise<void> {
   const { definitions } = desk.snapshot;
@@ -47,18 +58,22 @@ export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, t
   const limits = { ...own, timeoutMs: Math.min(own.timeoutMs, parent.deadline - Date.now()) };
   const agent = newAgent(
     { id: job.id, bot, role: "child", depth: job.depth, writes: parent.writes && canWrite(bot), isSync: true },
-    { ...limits },
+    limits,
   );
+  const bill = billTo(parent, rates);
+  agent.onSpend = () => bill(addSpend(agent.spent, agent.spentBelow));
+  const record = stepRecorder(desk.around, job.id, job.steps);
 
   const result = await runAgent(desk, agent, {
     ending: "either",
     messages: async () => [...child.messages, { role: "user", content: text }],
     listen: desk.look,
-    onEvent: stepRecorder(desk.around, job.id, job.steps),
+    onEvent(event) {
+      if (event.kind === "turn") agent.onSpend?.();
+      record(event);
+    },
   });
-  parent.spentBelow = addSpend(parent.spentBelow, result.spend);
-  // What the child handed to children of its own is gone from the parent's budget too.
-  handOver(parent, worthOf(agent.spent, rates) + limits.usdPerJob - agent.limits.usdPerJob, rates);
+  bill(result.spend);
   if (result.messages.length > 0) Object.assign(child, { messages: result.messages, outside: result.outside });
 
   const { ending } = result;

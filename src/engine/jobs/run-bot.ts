@@ -75,11 +75,13 @@ export async function runBot(work: Work): Promise<JobEnding> {
     const refused = await breaches();
     if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
     const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
-    const ending = endingOf(
-      result.ending,
-      around,
-      refused.map(({ reason }) => `Left out of the commit: ${reason}`),
-    );
+    const ending =
+      outOfMoney(work, result) ??
+      endingOf(
+        result.ending,
+        around,
+        refused.map(({ reason }) => `Left out of the commit: ${reason}`),
+      );
     if (assignment.land) return assignment.land(ending, worktree);
     if (writes) account.update = await worktree.save(message);
     return ending;
@@ -147,6 +149,15 @@ async function newBranch({ around: { repository, read }, job, snapshot }: Work, 
   return (
     ours ?? branchOf(`${name}-${digest(snapshot.state.projects.get(name)?.progress.trail.at(-1)?.at).slice(0, 6)}`)
   );
+}
+
+/** A spawn's attempts share one budget, so one that could not afford a single call is the last. */
+function outOfMoney({ job, snapshot }: Work, { ending, turns }: AgentResult): JobEnding | undefined {
+  if (job.cause !== "spawn" || ending.kind !== "capped" || turns > 0) return undefined;
+  const used = dollars(usedBy(snapshot.definitions, job));
+  const whose = job.parent ? "its share of its parent's budget" : "its budget";
+  const error = `With ${used} used, too little is left of ${whose} for a call to the model (limits.usd_per_job).`;
+  return { kind: "failed", fault: "stuck", error };
 }
 
 function endingOf(ending: SessionEnding<Conclusion>, { stoppedAs }: Surroundings, remarks: string[]): JobEnding {

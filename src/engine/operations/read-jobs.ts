@@ -5,12 +5,18 @@ import { findArchived } from "../../store/find-archived.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 
+const MOST_SPAWNED = 300;
+
 type Reader = Pick<Runtime, "repository">;
 
-export async function jobNamed({ repository }: Reader, snapshot: Snapshot, id: string): Promise<Job> {
-  const { jobs } = snapshot.state;
+export async function findJob({ repository }: Reader, snapshot: Snapshot, id: string): Promise<Job | undefined> {
   const query = { table: "jobs", wanted: (name: string) => name === id, most: 1 } as const;
-  const job = jobs.get(id) ?? (await findArchived(repository, snapshot, query))[0];
+  return snapshot.state.jobs.get(id) ?? (await findArchived(repository, snapshot, query))[0];
+}
+
+export async function jobNamed(reader: Reader, snapshot: Snapshot, id: string): Promise<Job> {
+  const { jobs } = snapshot.state;
+  const job = await findJob(reader, snapshot, id);
   if (job) return job;
   const hint = jobs.size > 0 ? ` ${suggest(id, [...jobs.keys()])}` : "";
   throw new Failure(`There is no job "${id}".${hint}`, { suggested: ["forgeline job list"] });
@@ -23,9 +29,20 @@ export async function listJobs(
   { project, most }: { project?: string; most: number },
 ) {
   const wanted = (id: string) => project === undefined || id.startsWith(`${project}-`);
-  const jobs = [
-    ...snapshot.state.jobs.values(),
-    ...(await findArchived(repository, snapshot, { table: "jobs", wanted, most })),
-  ];
+  const finished = await findArchived(repository, snapshot, { table: "jobs", wanted, most });
+  const jobs = newestCopies([...snapshot.state.jobs.values(), ...finished]);
   return jobs.filter((job) => project === undefined || job.project === project);
+}
+
+/** The jobs that were spawned, live ones first. Only the newest few hundred finished ones are read. */
+export async function spawnedJobs({ repository }: Reader, snapshot: Snapshot): Promise<Job[]> {
+  const wanted = (id: string) => /-[0-9a-f]{10}$/.test(id);
+  const finished = await findArchived(repository, snapshot, { table: "jobs", wanted, most: MOST_SPAWNED });
+  return newestCopies([...snapshot.state.jobs.values(), ...finished]).filter(({ cause }) => cause === "spawn");
+}
+
+/** A job that was followed up has left an older record in the archive. */
+export function newestCopies(newestFirst: Job[]): Job[] {
+  const seen = new Set<string>();
+  return newestFirst.filter(({ id }) => !seen.has(id) && seen.add(id));
 }

@@ -1,6 +1,6 @@
 import type { Fact, JobRequested } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
-import { requestedId } from "../../core/jobs/request-job.ts";
+import { idEnding, requestedId } from "../../core/jobs/request-job.ts";
 import { PROJECT_RUNNER } from "../../core/projects/repair-project.ts";
 import { TASK_RUNNER } from "../../core/todos/dispatch-todos.ts";
 import { listArchive } from "../../store/find-archived.ts";
@@ -12,6 +12,12 @@ import { botNamed } from "./look-up.ts";
 const MOST_MESSAGE = 65_535;
 
 export type SpawnRequest = Pick<JobRequested, "key" | "bot" | "message" | "by">;
+
+/** A key that a user chose, kept apart from Forgeline's own. The command line and a dispatch share them. */
+export function ownKey(key: unknown): string {
+  if ((typeof key === "string" && key.trim()) || Number.isSafeInteger(key)) return `key ${key}`;
+  throw new Failure("The key must be text or a whole number, and not empty. Leave it out to start a job each time.");
+}
 
 export function checkMessage(message: string): void {
   if (!message.trim()) throw new Failure("The message is empty. Say what the bot should do.");
@@ -33,11 +39,12 @@ export async function spawnRequest(
   if ((bot === TASK_RUNNER || bot === PROJECT_RUNNER) && !message.trim()) return { facts: rules };
   botNamed(snapshot, bot);
   checkMessage(message);
-  const job = requestedId(request);
-  const isRepeat =
-    snapshot.state.jobs.has(job) ||
-    (await listArchive(repository, snapshot, "jobs")).some(({ name }) => name === `${job}.md`);
-  return { job, facts: isRepeat ? [] : [...rules, { kind: "job-requested", ...request }] };
+  const finished = await listArchive(repository, snapshot, "jobs");
+  const ids = [...snapshot.state.jobs.keys(), ...finished.map(({ name }) => name.slice(0, -".md".length))];
+  const ending = idEnding(request.key);
+  const earlier = ids.find((id) => id.endsWith(ending));
+  if (earlier) return { job: earlier, facts: [] };
+  return { job: requestedId(request), facts: [...rules, { kind: "job-requested", ...request }] };
 }
 
 export async function spawn(runtime: Runtime, request: SpawnRequest) {

@@ -1,5 +1,6 @@
 import type { CommandGiven } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
+import { descendantsOf } from "../../core/jobs/family.ts";
 import { hasEnded, isLive } from "../../core/records.ts";
 import type { Runtime } from "../runtime.ts";
 import { type TickOutcome, tick } from "../tick.ts";
@@ -19,6 +20,7 @@ export async function steer(runtime: Runtime, order: Omit<CommandGiven, "kind" |
 export async function abortJob(runtime: Runtime, id: string, by: string): Promise<TickOutcome> {
   const snapshot = await runtime.read({ fetch: true });
   const job = await jobNamed(runtime, snapshot, id);
-  if (!isLive(job)) throw new Failure(`The job ${id} is already ${job.status}.`, { exit: EXIT.conflict });
+  if (!isLive(job) && descendantsOf(snapshot.state.jobs, id).length === 0)
+    throw new Failure(`The job ${id} is already ${job.status}.`, { exit: EXIT.conflict });
   return tick(runtime, { snapshot, facts: [{ kind: "abort-requested", job: id, by }], observe: false });
 }

@@ -11,6 +11,7 @@ import { agentTools } from "./agent-tools.ts";
 import { peopleTools } from "./people-tools.ts";
 import { projectTools } from "./project-tools.ts";
 import { todoTools } from "./todo-tools.ts";
+import { watchingTools } from "./watching-tools.ts";
 
 const ALWAYS: Record<Agent["role"], string[]> = {
   worker: ["getDatetime"],
@@ -31,15 +32,17 @@ export async function toolsOf(desk: Desk, agent: Agent): Promise<Tool<Conclusion
   // A change that would not be kept must not seem to have worked.
   if (!writes) for (const name of WRITING_TOOLS) if (name !== "bash") granted.delete(name);
 
-  const links = granted.has("checkLinks")
-    ? [(await import("../../agent/extensions/check-links.ts")).checkLinksTool(worktree)]
-    : [];
+  const links =
+    granted.has("checkLinks") && "sources" in worktree
+      ? [(await import("../../agent/extensions/check-links.ts")).checkLinksTool(worktree)]
+      : [];
   return [
     ...fileTools({ worktree, rules: rulesOf(bot, snapshot) }),
     bashTool(shell),
     ...links,
     ...todoTools(desk, agent),
     ...agentTools(desk, agent),
+    ...watchingTools(desk, agent),
     ...peopleTools(desk, agent),
     ...projectTools(desk, agent),
     datetimeTool,
