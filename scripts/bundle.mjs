@@ -1,4 +1,5 @@
 // Builds dist/, or the folder named in the first argument.
+import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
@@ -44,7 +45,12 @@ const wholeStatus = {
 };
 
 await build({
-  entryPoints: { cli: "src/cli/main.ts", action: "src/action/main.ts", post: "src/action/post.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    action: "src/action/main.ts",
+    post: "src/action/post.ts",
+    index: "src/index.ts",
+  },
   outdir,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -59,6 +65,25 @@ await build({
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
 });
+
+// These files' signatures name only each other, so the declarations need no other package.
+const declared = ["index", "library/types", "library/log", "library/open-router-llm"].map((name) => `src/${name}.ts`);
+execFileSync(
+  process.execPath,
+  [
+    "node_modules/typescript/bin/tsc",
+    ...[
+      "--ignoreConfig",
+      "--noCheck",
+      "--noResolve",
+      "--isolatedDeclarations",
+      "--declaration",
+      "--emitDeclarationOnly",
+    ],
+    ...["--rootDir", "src", "--outDir", outdir, ...declared],
+  ],
+  { stdio: "inherit" },
+);
 
 // The folder is also copied into users' repositories, whose own package.json may say otherwise.
 writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');

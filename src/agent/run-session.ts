@@ -12,7 +12,7 @@ import type { Session, SessionEnding, SessionResult } from "./session.ts";
 /** Runs a bot until a tool ends the session or a limit does. It never throws. */
 export async function runSession<End>(model: Model, session: Session<End>): Promise<SessionResult<End>> {
   const history = new History(model.contextWindow);
-  const budget = new Budget(model, session.limits);
+  const budget = new Budget(model, session.limits, session.wrapUpMs);
   const ending = await withinDeadline(session, budget, (signal) =>
     takeTurns({ model, session, history, budget, signal }),
   );

@@ -12,6 +12,10 @@ export interface Session<End> {
   temperature?: number;
   /** `timeoutMs` is the soft deadline: no turn starts after it. The hard one is `HARD_DEADLINE_GRACE_MS` later. */
   limits: JobLimits;
+  /** How long before the soft deadline the model is told to wrap up. Left out, a minute. */
+  wrapUpMs?: number;
+  /** How often a call that fails for a passing reason is repeated. Left out, twice. */
+  retries?: number;
   /** Where a plain reply is a result, this makes it one. Otherwise prose is a failure. */
   acceptReply?: (text: string) => End;
   signal: AbortSignal;

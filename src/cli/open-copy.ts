@@ -1,4 +1,5 @@
 import { type Checkout, openCheckout } from "../store/git/open-checkout.ts";
+import { cacheFileOf } from "../store/parse-cache.ts";
 import { WORKING_TREE } from "../store/repository.ts";
 import { type Snapshot, snapshotReader } from "../store/snapshot.ts";
 import type { Invocation } from "./command.ts";
@@ -9,10 +10,6 @@ export interface Copy {
   snapshot: Snapshot;
   /** Which copy it is, in words. */
   source: string;
-}
-
-export function cacheFileOf({ gitDir }: Checkout): string {
-  return `${gitDir}/forgeline/parsed.json`;
 }
 
 /** Whether the working tree holds the newest copy of the branch that is at hand. */

@@ -6,7 +6,7 @@ const JSON_SCHEMA = 1;
 export function printReply(reply: Reply, { json }: { json: boolean }): void {
   const { data, exit = 0, error, findings = [], suggested = [] } = reply;
   // A reader such as `head` may stop listening, which is no error of ours.
-  process.stdout.on("error", () => {});
+  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
   if (json) {
     const envelope = { schema: JSON_SCHEMA, ok: exit === 0, exit_code: exit, error, findings, suggested, ...data };
     process.stdout.write(`${JSON.stringify(envelope)}\n`);

@@ -1,4 +1,6 @@
 import type { Model } from "../agent/models/model.ts";
+import type { Session } from "../agent/session.ts";
+import type { Tool } from "../agent/tool.ts";
 import type { Bot } from "../core/definitions.ts";
 import type { Fact, JobEnded } from "../core/facts.ts";
 import type { RefUpdate } from "../core/git-terms.ts";
@@ -10,6 +12,7 @@ import type { Repository } from "../store/repository.ts";
 import type { ReadSnapshot, Snapshot } from "../store/snapshot.ts";
 import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
+import type { Agent, Conclusion, Desk } from "./agents/desk.ts";
 
 /** What a tick runs on. The Action, the CLI and a dry run each put one together. */
 export interface Runtime {
@@ -58,6 +61,9 @@ export interface Surroundings
   modelFor?(bot: Bot): Promise<Model | undefined>;
   /** How long a finished child can be followed up. Left out, a day. */
   childLifeMs?: number;
+  loop?: Pick<Session<never>, "wrapUpMs" | "retries">;
+  /** Turns the tools that a bot was granted into those that another product's prompts expect. */
+  adaptTools?(tools: Tool<Conclusion>[], desk: Desk, agent: Agent): Promise<Tool<Conclusion>[]>;
   forge?: Forge;
   /** Whether the repository is on GitHub, with or without a token to reach it. */
   onGitHub: boolean;

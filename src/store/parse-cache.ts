@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { Parsed } from "../core/problem.ts";
 import type { Contents, FileKind } from "../files/read-file.ts";
 import type { Repository } from "./repository.ts";
@@ -27,9 +28,13 @@ const MOST_APPENDED = 100;
 
 /** Parses each content once. With `file`, that holds across processes, which then need not load a parser at all. */
 export function parseCache(repository: Repository, file?: string): (wanted: Wanted[]) => Promise<Lookup> {
-  let { known, batches } = file ? load(file) : { known: new Map() as Entries, batches: 0 };
+  let known: Entries = new Map();
+  let batches = 0;
+  // It waits a moment, so that it loads while git lists the files.
+  const loading = file && setImmediate().then(() => ({ known, batches } = load(file)));
 
   return async (wanted) => {
+    await loading;
     const entries: Entries = new Map();
     const missing: Wanted[] = [];
     for (const item of wanted) {

@@ -43,6 +43,12 @@ export type Offer =
 /** A mode and a blob's id, by path. */
 export type Sources = ReadonlyMap<string, { mode: string; id: string }>;
 
+/** What a bot that changes nothing needs of its files. */
+export interface FileView extends Pick<Worktree, "branch" | "dir" | "conflicts" | "changes" | "diff" | "files"> {
+  /** Throws for a file in `dir` that no bot may read. */
+  admit?(path: string): Promise<void>;
+}
+
 export interface Worktree {
   /** The work branch that it was opened for, if any. */
   readonly branch?: string;

@@ -16,11 +16,7 @@ const SCHEMA = 'its "parameters" must be a JSON Schema for an object';
 
 const moduleSchema = v.object(
   {
-    name: v.pipe(
-      v.string(NAME),
-      v.regex(/^(?!.*__)[A-Za-z][\w-]{0,63}$/, NAME),
-      v.check((name) => !isBuiltInName(name), "its name is that of a built-in tool or group. Choose another"),
-    ),
+    name: v.pipe(v.string(NAME), v.regex(/^(?!.*__)[A-Za-z][\w-]{0,63}$/, NAME)),
     description: v.optional(v.string('its "description" must be text'), ""),
     parameters: v.optional(v.looseObject({ type: v.optional(v.literal("object", SCHEMA)) }, SCHEMA), {}),
     execute: v.function('its "execute" must be a function'),
@@ -28,8 +24,13 @@ const moduleSchema = v.object(
   "its default export must be {name, description, parameters, execute}",
 );
 
+interface ModuleRequest extends Pick<ExtensionRequest, "bot" | "rootDir" | "context" | "signal" | "warn"> {
+  /** Whether a module may take the name of a built-in tool. */
+  mayShadow?: boolean;
+}
+
 /** Imports every module in the folder, since only a module knows its name, and gives those that are `wanted`. */
-export async function moduleTools(dir: string, wanted: string[], request: ExtensionRequest): Promise<Tool[]> {
+export async function moduleTools(dir: string, wanted: string[], request: ModuleRequest): Promise<Tool[]> {
   const { bot, rootDir, context, signal, warn } = request;
   const paths = existsSync(dir) ? await readdir(dir, { recursive: true }) : [];
   const runtime = { ...Object(context).runtime, rootDir };
@@ -45,6 +46,8 @@ export async function moduleTools(dir: string, wanted: string[], request: Extens
       // A module with no default export is one that the others import.
       if (exported === undefined) continue;
       const { name, description, parameters } = v.parse(moduleSchema, exported);
+      if (!request.mayShadow && isBuiltInName(name))
+        throw new Error("its name is that of a built-in tool or group. Choose another");
       if (!wanted.some((typed) => isSameName(typed, name))) continue;
       if (tools.some((tool) => isSameName(tool.name, name))) throw new Error(`another module is named "${name}"`);
       const run = async (input: object, signal: AbortSignal) => {

@@ -59,10 +59,11 @@ export async function askModel(run: Run<unknown>): Promise<Reply | SessionEnding
 
 /** For one turn: waits out each passing error, or gives the ending that it leads to. */
 export function retrier({ session, budget, signal }: Pick<Run<unknown>, "session" | "budget" | "signal">) {
-  const backoff = [...BACKOFF_MS];
+  let retried = 0;
   return async (fault: { error: string; waitMs?: number }): Promise<SessionEnding<never> | undefined> => {
     const { error } = fault;
-    const usual = backoff.shift();
+    const usual =
+      retried < (session.retries ?? BACKOFF_MS.length) ? (BACKOFF_MS[retried++] ?? BACKOFF_MS.at(-1)) : undefined;
     const waitMs = fault.waitMs ?? usual ?? 0;
     if (waitMs > Math.min(LONGEST_WAIT_MS, budget.msLeft) && fault.waitMs) return { kind: "deferred", waitMs, error };
     if (usual === undefined) return { kind: "failed", error };

@@ -20,8 +20,10 @@ export class Budget {
   private readonly model: Pick<Model, "price">;
   private readonly limits: JobLimits;
   private readonly softDeadline: number;
+  private readonly wrapUpMs: number;
 
-  constructor(model: Pick<Model, "price">, limits: JobLimits) {
+  constructor(model: Pick<Model, "price">, limits: JobLimits, wrapUpMs = WARNING_MS) {
+    this.wrapUpMs = wrapUpMs;
     this.model = model;
     this.limits = limits;
     this.softDeadline = Date.now() + limits.timeoutMs;
@@ -59,7 +61,7 @@ export class Budget {
 
   /** What is nearly gone, in words for the model. */
   shortage(inputTokens: number): string | undefined {
-    if (this.msLeft <= WARNING_MS) return `About ${Math.ceil(this.msLeft / 1000)} seconds are left.`;
+    if (this.msLeft <= this.wrapUpMs) return `About ${Math.ceil(this.msLeft / 1000)} seconds are left.`;
     if (this.turns === 0) return undefined;
     const turnsLeft = this.limits.turns - this.turns;
     if (turnsLeft <= WARNING_TURNS) return `Turns left, counting this one: ${turnsLeft}.`;

@@ -1,7 +1,7 @@
 import { createContext, Script } from "node:vm";
 import picomatch from "picomatch";
 import * as v from "valibot";
-import type { Worktree } from "../../workspace/workspaces.ts";
+import type { FileView } from "../../workspace/workspaces.ts";
 import type { Tool } from "../tool.ts";
 import { defineTool } from "./define-tool.ts";
 import { locate, readBytes } from "./locate.ts";
@@ -22,8 +22,12 @@ const scope = {
   glob: v.optional(v.pipe(v.string(), v.description("Such as *.ts or src/**/*.md"))),
 };
 
-export function readingTools(worktree: Worktree): Tool[] {
-  const textOf = async (path: string) => (await readBytes(await locate(worktree.dir, path))).toString();
+export function readingTools(worktree: FileView): Tool[] {
+  async function textOf(path: string): Promise<string> {
+    const place = await locate(worktree.dir, path);
+    if (place.stats?.isFile()) await worktree.admit?.(place.path);
+    return (await readBytes(place)).toString();
+  }
 
   async function filesIn({ path = ".", glob }: { path?: string; glob?: string }): Promise<string[]> {
     const place = await locate(worktree.dir, path);

@@ -1,7 +1,7 @@
+import { connectGitHub } from "../../engine/connect-github.ts";
 import { init as setUp } from "../../setup/init.ts";
 import { openCheckout } from "../../store/git/open-checkout.ts";
 import { type Run, textOption } from "../command.ts";
-import { connectGitHub } from "../connect-github.ts";
 import { section } from "../describe-state.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
 

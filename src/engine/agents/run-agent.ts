@@ -4,7 +4,7 @@ import type { ScriptedJob } from "../../agent/models/read-script.ts";
 import type { Session, SessionEvent, SessionResult } from "../../agent/session.ts";
 import type { Tool } from "../../agent/tool.ts";
 import { type Demands, finishTool } from "../../agent/tools/finish.ts";
-import { messageOf } from "../../core/failure.ts";
+import { Failure, messageOf } from "../../core/failure.ts";
 import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
 import { toolsOf } from "../tools/tools-of.ts";
 import type { Agent, Conclusion, Desk } from "./desk.ts";
@@ -34,11 +34,17 @@ export interface AgentResult extends SessionResult<Conclusion> {
 export async function runAgent(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
   const unstarted = { spend: NOTHING_SPENT, turns: 0, messages: [], outside: new Set<string>() };
   try {
+    // An engine has file tools of its own, which must never meet the user's checkout.
+    if (desk.conversation && agent.bot.engine)
+      throw new Failure(
+        `${agent.bot.id} runs on a coding engine, which needs a job of its own. Spawn it in mode "async".`,
+      );
     const brain = await openBrain(desk, agent, { bot: agent.bot.id, visit: 1, attempt: 1, ...errand.place });
     if (brain.kind === "unavailable") return { ...unstarted, ending: { kind: "halted", error: brain.reason } };
     const extensions = await extensionsOf(desk, agent);
     try {
-      const tools = [...(await toolsOf(desk, agent)), ...extensions.tools, ...endingTools(errand)];
+      const granted = [...(await toolsOf(desk, agent)), ...extensions.tools];
+      const tools = [...((await desk.around.adaptTools?.(granted, desk, agent)) ?? granted), ...endingTools(errand)];
       const result = await brain.run(
         await sessionOf(desk, agent, errand, { tools, contextWindow: brain.contextWindow }),
       );
@@ -105,6 +111,7 @@ async function sessionOf(
     tools,
     temperature: bot.temperature,
     limits,
+    ...around.loop,
     acceptReply: errand.ending === "finish" ? undefined : (summary) => ({ kind: "finished", outcome: "done", summary }),
     signal,
     redact: around.filter.redact,

@@ -4,9 +4,11 @@ import type { SessionEnding } from "../../agent/session.ts";
 import { digest } from "../../core/digest.ts";
 import type { JobEnding } from "../../core/facts.ts";
 import { limitsOf, usedBy } from "../../core/jobs/budget.ts";
+import { stillNews } from "../../core/jobs/letters.ts";
 import { branchOf } from "../../core/layout.ts";
 import { isLive, type Job } from "../../core/records.ts";
 import { dollars } from "../../core/spend.ts";
+import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Conclusion, Desk } from "../agents/desk.ts";
 import { newAgent } from "../agents/purse.ts";
 import { type AgentResult, runAgent } from "../agents/run-agent.ts";
@@ -62,7 +64,7 @@ export async function runBot(work: Work): Promise<JobEnding> {
           ...(writes ? await findFlaws(worktree, bot, rulesOf(bot, snapshot)) : []),
         ],
       },
-      messages: (contextWindow) => openingMessages(desk, job, assignment, contextWindow),
+      messages: (contextWindow) => openingMessages({ snapshot: desk.snapshot, worktree }, job, assignment, contextWindow),
       // An engine keeps its own history, so what comes in meanwhile waits in the inbox.
       listen: bot.engine ? claim.look : claim.listen,
       onEvent: stepRecorder(around, job.id, account.steps),
@@ -90,13 +92,13 @@ export async function runBot(work: Work): Promise<JobEnding> {
 
 /** A job that waited goes on from its transcript. Any other starts from the files. */
 async function openingMessages(
-  { snapshot, worktree }: Desk,
+  { snapshot, worktree }: { snapshot: Desk["snapshot"]; worktree: Worktree },
   job: Job,
   assignment: Assignment,
   contextWindow: number,
 ): Promise<ModelMessage[]> {
   const earlier = await readTranscript(snapshot, job);
-  const letters = lettersPrompt(job.inbox);
+  const letters = lettersPrompt(stillNews(job.inbox, snapshot.state.jobs));
   const setback = job.error && `The last attempt stopped: ${job.error}\nGo on from there.`;
   if (earlier.length > 0) return [...earlier, { role: "user", content: letters || setback || "Go on." }];
   if (assignment.turns) {

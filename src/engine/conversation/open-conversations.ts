@@ -1,0 +1,124 @@
+import { join } from "node:path";
+import { asData } from "../../agent/prompt/as-data.ts";
+import { messageOf } from "../../core/failure.ts";
+import type { FileView } from "../../workspace/workspaces.ts";
+import type { LocalSquad } from "../open-local.ts";
+import { checkMessage } from "../operations/spawn.ts";
+import type { Submit } from "../runtime.ts";
+import { tick } from "../tick.ts";
+import { dayLedger } from "./day-ledger.ts";
+import { followJobs } from "./follow-jobs.ts";
+import { memoriesIn } from "./memory.ts";
+import { newsFor } from "./news.ts";
+import { type Answer, leaderOf, type Person, refusalOf, remember, type Turn, takeTurn } from "./take-turn.ts";
+
+/** A leader and its children could keep each other talking. After this many turns, news goes straight to the person. */
+const MOST_WAKES = 20;
+
+interface Options extends Pick<Turn, "turnMs" | "mostMessages"> {
+  /** Keeps one entry point's conversations apart from another's. */
+  channel: string;
+  view(): FileView;
+  /** The person's end of a turn that news of a job starts. */
+  reach(id: string): Person & { deliver(answer: Answer): Promise<void> };
+}
+
+export type Conversations = ReturnType<typeof openConversations>;
+
+/** Conversations that live on this machine, until the squad's `signal` is aborted. */
+export function openConversations(squad: LocalSquad, { channel, view, reach, ...limits }: Options) {
+  const { runtime, around, checkout } = squad;
+  const warn = (text: string) => around.onProgress({ kind: "warning", text });
+  const home = join(checkout.gitDir, "forgeline", "conversations");
+  // A trial's jobs are not origin's, so neither are its conversations.
+  const isTrial = checkout.originUrl !== undefined && !checkout.shared;
+  const memories = memoriesIn(join(home, isTrial ? `${channel}-trial` : channel), warn);
+  const background = new Set<Promise<unknown>>();
+  const jobs = followJobs(squad, { load: memories.load, wake, track });
+  let by: Promise<string> | undefined;
+
+  function track(work: Promise<unknown>): void {
+    const tracked = work.catch((error) => warn(messageOf(error))).finally(() => background.delete(tracked));
+    background.add(tracked);
+  }
+
+  const submit: Submit = async (facts) => {
+    const outcome = await tick(runtime, { facts, observe: false });
+    await squad.handOff(outcome);
+    outcome.failures.forEach(warn);
+    return outcome.snapshot;
+  };
+
+  async function openTurn(id: string, person: Person): Promise<Turn> {
+    const snapshot = await around.read({ fetch: true }).catch(async (error) => {
+      const known = await around.read({ fetch: false });
+      warn(`Going on with the state as last fetched. ${messageOf(error)}`);
+      return known;
+    });
+    leaderOf(snapshot);
+    const memory = memories.load(id);
+    const save = () => {
+      memories.save(memory);
+      jobs.watch(memory);
+    };
+    by ??= squad.whoAmI();
+    const ledger = dayLedger(home, around.now());
+    return { ...limits, around, snapshot, submit, view: view(), ledger, memory, save, person, by: await by };
+  }
+
+  function wake(id: string): Promise<void> {
+    return memories.inTurn(id, async () => {
+      if (around.signal.aborted) return;
+      const { deliver, ...person } = reach(id);
+      const turn = await openTurn(id, person);
+      const { memory } = turn;
+      const news = await newsFor(memory, around, turn.snapshot);
+      if (news.length === 0) return;
+      const before = structuredClone(memory.follows);
+      const blocks = news.map(({ job, text }) => asData(job, text)).join("\n");
+      const content = `News of jobs that you started. The person has not seen it.\n${blocks}`;
+      await remember(turn, { role: "user", content });
+
+      const isSilenced = refusalOf(turn) || ++memory.wakes > MOST_WAKES;
+      const answer = isSilenced ? { text: "", timedOut: false } : await takeTurn(turn);
+      // The news is still untold, so the next process takes it up.
+      if (answer.error && around.signal.aborted) return;
+      for (const { job, mark, isLast } of news) {
+        const { since = around.now() } = memory.follows[job] ?? {};
+        const wasFollowedUp = since !== before[job]?.since;
+        memory.follows[job] = { since, told: mark, open: !isLast || wasFollowedUp };
+      }
+      turn.save();
+      const plain = isSilenced || answer.error ? news.map(({ text }) => text) : [];
+      await deliver({ ...answer, text: [...plain, answer.text].filter(Boolean).join("\n\n") });
+    });
+  }
+
+  return {
+    /** One turn. `deliver` has run before the conversation's next turn starts. It throws if the turn cannot start. */
+    say(id: string, text: string, person: Person, deliver?: (answer: Answer) => Promise<void>): Promise<Answer> {
+      return memories.inTurn(id, async () => {
+        checkMessage(text);
+        const turn = await openTurn(id, person);
+        const refusal = refusalOf(turn);
+        if (refusal) throw refusal;
+        Object.assign(turn.memory, { wakes: 0, spawned: 0 });
+        await remember(turn, { role: "user", content: text });
+        const answer = await takeTurn(turn);
+        await deliver?.(answer);
+        return answer;
+      });
+    },
+    /** Takes up the jobs that one conversation, or every one, was waiting for. */
+    resume(id?: string): void {
+      for (const memory of id === undefined ? memories.all() : [memories.load(id)])
+        jobs.watch(memory, { observe: true });
+    },
+    forget: (id: string) => memories.inTurn(id, async () => memories.forget(id)),
+    awaited: (id: string) => Object.entries(memories.load(id).follows).flatMap(([job, { open }]) => (open ? job : [])),
+    /** Until no job runs in this process and no news is being told. */
+    async settle(): Promise<void> {
+      while (background.size > 0) await Promise.all(background);
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Checkout, openCheckout } from "../store/git/open-checkout.ts";
+import { cacheFileOf } from "../store/parse-cache.ts";
+import { WORKING_TREE } from "../store/repository.ts";
+import { type Snapshot, snapshotReader } from "../store/snapshot.ts";
+import { assemble, guardSecrets } from "./assemble.ts";
+import { connectGitHub } from "./connect-github.ts";
+import { thisProcess } from "./observe.ts";
+import type { Runtime, Surroundings } from "./runtime.ts";
+import type { TickOutcome } from "./tick.ts";
+
+export interface LocalOptions extends Pick<Surroundings, "env" | "onProgress"> {
+  cwd: string;
+  /** The local branches stand in for origin's. */
+  local?: boolean;
+  signal?: AbortSignal;
+  role: Pick<Runtime["runner"], "takes" | "accepts">;
+  /** What an embedding program lays over each snapshot, and adds to the world. */
+  overlay?(snapshot: Snapshot): Snapshot;
+  embedding?: Pick<Surroundings, "modelFor" | "childLifeMs" | "loop" | "adaptTools">;
+}
+
+/** The engine on a person's own machine. */
+export interface LocalSquad {
+  checkout: Checkout;
+  runtime: Runtime;
+  around: Surroundings;
+  /** Who is at the machine: `@login` when GitHub vouches for it. */
+  whoAmI(): Promise<string>;
+  /** Sees to it that GitHub takes up what a tick has left due. A failure joins the tick's own. */
+  handOff(outcome: TickOutcome): Promise<void>;
+}
+
+export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
+  const { env, overlay = (snapshot) => snapshot } = options;
+  const checkout = await openCheckout(options.cwd, { local: options.local });
+  const { forge, onGitHub } = await connectGitHub(checkout, env);
+  // A local trial runs on the definitions as they are being edited, unless a bot wrote what is checked out.
+  const isTrial = !checkout.shared && !checkout.currentBranch?.startsWith("forgeline/");
+  const reader = snapshotReader(checkout, {
+    cacheFile: cacheFileOf(checkout),
+    definitionsAt: isTrial ? WORKING_TREE : undefined,
+  });
+
+  const assembled = assemble({
+    ...guardSecrets(env, undefined, (how) => reader(how).then(overlay)),
+    ...options.embedding,
+    repository: checkout,
+    env,
+    forge,
+    onGitHub,
+    machine: async () => ({
+      cacheHome: join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "forgeline"),
+      hide: [checkout.root],
+      install: false,
+    }),
+    definitionsFolder: isTrial ? { dir: checkout.root, toolsDir: "bots/tools" } : undefined,
+    signal: options.signal ?? new AbortController().signal,
+    stoppedAs: "interrupted",
+    onProgress: options.onProgress,
+    runner: { ...options.role, holder: thisProcess(), wakes: false },
+  });
+
+  return {
+    ...assembled,
+    checkout,
+    async whoAmI() {
+      const login = await forge?.viewer().catch(() => undefined);
+      return login ? `@${login}` : (await checkout.userName()).replace(/[@#`<]/g, "");
+    },
+    async handOff({ commits, snapshot, failures }) {
+      // A push to the default branch starts the workflow by itself.
+      if (commits.length === 0 || !hasDueWork(snapshot) || snapshot.branch === checkout.defaultBranch) return;
+      await forge?.dispatch({}).catch((error: Error) => failures.push(error.message));
+    },
+  };
+}
+
+export function hasDueWork({ state }: Snapshot): boolean {
+  return [...state.jobs.values()].some(({ status }) => status === "queued") && !state.control.paused;
+}
