@@ -117,3 +117,29 @@ test("a dry run walks todos through routing, work and delivery, and changes noth
   expect(stdout).toMatch(/all go to project-worker.*run +first-.*as a pull request.*merged.*run +second-.*Blocked on/s);
   expect([squad.model.requests.length, squad.log().split("\n").length]).toEqual([0, 1]);
 });
+
+test("a todo that ended long ago is archived with its report, unless another still comes after it", async () => {
+  const old = "status: done\nended: 2020-01-02T03:04:05Z";
+  const squad = await todoSquad(
+    { spec: `${old}\nreport: reports/spec.md`, needed: old, mine: "for: human\nafter: [inbox/needed]" },
+    { files: { "projects/inbox/reports/spec.md": "# Spec\n" } },
+  );
+  await squad.ok("todo", "set", "mine", "doing");
+  expect(Object.keys(await squad.todos())).toEqual(["mine", "needed"]);
+  expect(squad.read("projects/inbox/reports/spec.md")).toBeUndefined();
+  expect(await squad.ok("todo", "show", "spec")).toMatchObject({ todo: { status: "done" }, report: "# Spec\n" });
+});
+
+test("of two people who set one todo at once, the second is told", async () => {
+  const origin = originOf((await todoSquad({ a: "for: human" })).dir);
+  const [first, second] = [origin.clone(), origin.clone()];
+  await first.ok("todo", "set", "a", "done", "--local");
+  // The first push arrives after the second person has read the todo, and before they push.
+  const pushFirst = `git -C '${first.dir}' push -q >&2; git-receive-pack`;
+  second.git("config", "remote.origin.receivepack", pushFirst);
+  expect(await second.json("todo", "set", "a", "blocked")).toMatchObject({
+    exit_code: 3,
+    error: expect.stringContaining("it is done"),
+  });
+  expect(origin.git("show", `main:${pathOf("a")}`)).toContain("status: done");
+});

@@ -1,6 +1,6 @@
 import { todoFile } from "../../core/layout.ts";
 import { PRIORITIES, TODO_SYMBOLS, type Todo, todoKey } from "../../core/records.ts";
-import { TASK_RUNNER } from "../../core/todos/dispatch-todos.ts";
+import { TASK_RUNNER } from "../../core/todos/todo-graph.ts";
 import { listTodos, showTodo } from "../../engine/operations/read-todos.ts";
 import { gateView } from "../../engine/views.ts";
 import { locateGitHub } from "../../github/rest/locate.ts";

@@ -7,9 +7,8 @@ import { INBOX } from "../layout.ts";
 import { PROJECT_RUNNER } from "../projects/repair-project.ts";
 import { isLive, type Job, type Todo, todoKey } from "../records.ts";
 import { blockRejectedTodos, putTodo } from "./change-todos.ts";
-import { readyTodos } from "./todo-graph.ts";
+import { readyTodos, TASK_RUNNER } from "./todo-graph.ts";
 
-export const TASK_RUNNER = "task-runner";
 const ROUTING_BATCH = 50;
 
 /** Task Runner's rules. A ready todo goes to the bot that it names, and its model routes the rest, a batch a job. */

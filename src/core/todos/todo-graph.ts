@@ -3,6 +3,7 @@ import { type State, type Todo, todoKey } from "../records.ts";
 
 type Todos = State["todos"];
 
+export const TASK_RUNNER = "task-runner";
 const USUAL_PRIORITY = 2;
 
 export function todosOf(todos: Todos, project: string): Todo[] {

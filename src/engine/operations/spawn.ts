@@ -2,7 +2,7 @@ import type { Fact, JobRequested } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
 import { idEnding, requestedId } from "../../core/jobs/request-job.ts";
 import { PROJECT_RUNNER } from "../../core/projects/repair-project.ts";
-import { TASK_RUNNER } from "../../core/todos/dispatch-todos.ts";
+import { TASK_RUNNER } from "../../core/todos/todo-graph.ts";
 import { listArchive } from "../../store/find-archived.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
