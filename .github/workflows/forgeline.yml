@@ -12,6 +12,12 @@ on:
         description: The workflow in bots/workflows/, such as project or quick
         type: string
         default: project
+      bot:
+        description: Or give one bot a task, such as project-thinker
+        type: string
+      message:
+        description: That bot's task
+        type: string
       dry_run:
         description: Only show what would happen
         type: boolean

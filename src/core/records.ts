@@ -75,7 +75,9 @@ export interface Progress {
   /** The issue that the project came from, and what its progress comment last said. */
   home?: { thread: number; told?: string };
   threads: number[];
+  /** The newest comments that were taken as a command, and as an answer. */
   last_command: number;
+  last_answer?: number;
   ended?: string;
   reports: string[];
   notes: Note[];
@@ -185,7 +187,7 @@ export const WAITS = ["person", "parent", "child"] as const;
 export type Wait = (typeof WAITS)[number];
 
 export interface Letter {
-  kind: "message" | "result";
+  kind: "message" | "question" | "result";
   from: string;
   text: string;
 }
@@ -240,6 +242,10 @@ export interface Job {
   outcome?: Outcome;
   branch?: number;
   exit_code?: number;
+  /** The report that its node wants. */
+  output?: string;
+  /** What it spent while its project could not be read, and so could not be charged. */
+  owed?: Spend;
   /** The report that it wrote, and the branch that took its file changes. */
   report?: string;
   work?: string;

@@ -39,7 +39,8 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
   };
   const act = actor(runtime, outcome);
   const running = new Set<Promise<void>>();
-  const ended = request.observe ? kept.all() : [];
+  const waiting = kept.all();
+  const ended = request.observe ? waiting : [];
   let facts = [...(request.facts ?? [])];
   let claims = 0;
   const requests = jobRequests();
@@ -59,11 +60,14 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       const asked = requests.take();
       facts.push(...asked.facts);
       const all = [...(result ? [result] : []), ...(await redactAll(filter, facts))];
-      const { plan, snapshot, landed } = await transact(runtime, outcome.snapshot, all, claims);
+      const { plan, snapshot, landed, wasRefused } = await transact(runtime, outcome.snapshot, all, {
+        claims,
+        results: (request.observe ? ended : waiting).map(({ job }) => job),
+      });
       const adopted = snapshot.state.control.adopted.length > outcome.snapshot.state.control.adopted.length;
       outcome.snapshot = snapshot;
       if (landed) outcome.commits.push(landed);
-      if (result) kept.drop(result);
+      if (result) kept.drop(result, { keepCopy: wasRefused });
 
       facts = await act(plan);
       asked.answer(snapshot);
@@ -98,6 +102,11 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
   }
 }
 
+/** Takes in what GitHub already holds, so that an order from a terminal overrules no merge or answer that came first. */
+export async function caughtUp(runtime: Runtime, snapshot: Snapshot): Promise<Snapshot> {
+  return runtime.runner.shows ? (await tick(runtime, { snapshot, observe: true })).snapshot : snapshot;
+}
+
 function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<Fact[]> {
   const tries = new Map<string, number>();
   return async ({ effects }) => {
@@ -107,7 +116,8 @@ function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<
       const key = JSON.stringify({ ...effect, retry: undefined });
       const tried = tries.get(key) ?? 0;
       if (tried >= (effect.kind === "offer" ? OFFER_TRIES : 1)) continue;
-      tries.set(key, tried + 1);
+      // A job that is queued again needs another wake, and its stamp already keeps one from repeating.
+      if (effect.kind !== "wake") tries.set(key, tried + 1);
       try {
         facts.push(...(await runtime.world.act(effect, outcome.snapshot)));
       } catch (error) {

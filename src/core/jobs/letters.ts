@@ -2,7 +2,7 @@ import { DAY, isOlder } from "../deadlines.ts";
 import { type Draft, tell } from "../draft.ts";
 import type { JobEnding, JobMessaged } from "../facts.ts";
 import { openGate } from "../gates/open-gate.ts";
-import { hasEnded, isLive, type Job } from "../records.ts";
+import { hasEnded, isLive, type Job, type Letter } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { renewAllowance } from "./budget.ts";
 import { endow, giverOf } from "./family.ts";
@@ -13,7 +13,8 @@ const MOST_WAITS = 20;
 
 /** A job that waits holds no claim, place or runner. */
 export function suspendJob(draft: Draft, job: Job, { on, question }: Extract<JobEnding, { kind: "suspended" }>): void {
-  const waits = on === "person" ? undefined : (job.waits ?? 0) + 1;
+  // A talk between a job and its child is counted on the parent's side, so that it opens one gate.
+  const waits = on === "person" ? undefined : (job.waits ?? 0) + +(on === "child" || !job.parent);
   Object.assign(job, { status: "waiting", waits_for: on, waits, question, ended: undefined });
   if (waits && waits > MOST_WAITS + draft.definitions.settings.limits.spawns) {
     const asked = `It has paused for other bots ${waits} times, and may be going in circles. Should it go on?`;
@@ -24,7 +25,7 @@ export function suspendJob(draft: Draft, job: Job, { on, question }: Extract<Job
   if (on === "person") askPerson(draft, job);
   if (on === "parent") {
     const text = `Job ${job.id} asks, and waits for your answer through chatAgent: ${question}`;
-    draft.jobs.get(job.parent ?? "")?.inbox.push({ kind: "result", from: job.id, text });
+    draft.jobs.get(job.parent ?? "")?.inbox.push({ kind: "question", from: job.id, text });
   }
 }
 
@@ -51,10 +52,20 @@ export function messageJob(draft: Draft, { job: read, from, text, parent: gift }
   requeueJob(draft, job, "followed up");
 }
 
+/** Without the questions that were answered before they were read, which a bot would answer twice. */
+export function stillNews(letters: Letter[], jobs: ReadonlyMap<string, Job>): Letter[] {
+  const isOpen = ({ from, text }: Letter) => {
+    const { waits_for, question = "" } = jobs.get(from) ?? {};
+    return waits_for === "parent" && text.trimEnd().endsWith(question.trim());
+  };
+  return letters.filter((letter) => letter.kind !== "question" || isOpen(letter));
+}
+
 /** Wakes each waiting job that has something to read, or whose wait can no longer end. */
 export function resumeJobs(draft: Draft): void {
   for (const job of draft.jobs.values()) {
     if (job.status !== "waiting") continue;
+    job.inbox = stillNews(job.inbox, draft.jobs);
     const children = [...draft.jobs.values()].filter((child) => child.parent === job.id && isLive(child));
     if (
       job.waits_for === "child" &&

@@ -39,7 +39,7 @@ export function takeSpawnResult(draft: Draft, job: Job): void {
   } else if (job.thread) {
     const text = `${job.cause === "chat" ? "" : `**${job.bot}:** `}${outcome.slice(0, MOST_TOLD)}${delivery}`;
     // A child that ended during its parent's last turn would otherwise be heard by nobody.
-    const unread = job.inbox.filter(({ kind, from }) => kind === "result" && !draft.jobs.has(from));
+    const unread = job.inbox.filter(({ kind }) => kind === "result");
     for (const told of [text, ...unread.map((letter) => letter.text)])
       postNotice(draft, job.thread, told).quotes = true;
   }

@@ -1,5 +1,6 @@
 import { lettersPrompt } from "../../agent/prompt/runner-prompts.ts";
-import type { Job } from "../../core/records.ts";
+import { stillNews } from "../../core/jobs/letters.ts";
+import type { Job, State } from "../../core/records.ts";
 import type { Surroundings } from "../runtime.ts";
 
 /** A real model's turn takes longer, so this only spares the remote when turns come fast. */
@@ -11,6 +12,7 @@ export function watchClaim({ read, signal }: Surroundings, job: Job) {
   let looked = performance.now();
   let { inbox } = job;
   let heard = inbox.length;
+  let jobs: State["jobs"] = new Map();
 
   async function look(): Promise<undefined> {
     if (performance.now() - looked < LOOK_EVERY_MS) return;
@@ -18,7 +20,8 @@ export function watchClaim({ read, signal }: Surroundings, job: Job) {
     const snapshot = await read({ fetch: true }).catch(() => undefined);
     looked = performance.now();
     if (!snapshot) return;
-    const now = snapshot.state.jobs.get(job.id);
+    jobs = snapshot.state.jobs;
+    const now = jobs.get(job.id);
     if (now?.status === "running" && now.claim?.nonce === job.claim?.nonce) inbox = now.inbox;
     else voided.abort();
   }
@@ -31,7 +34,7 @@ export function watchClaim({ read, signal }: Surroundings, job: Job) {
       await look();
       const letters = inbox.slice(heard);
       heard += letters.length;
-      return lettersPrompt(letters) || undefined;
+      return lettersPrompt(stillNews(letters, jobs)) || undefined;
     },
     heard: () => heard,
   };
