@@ -67,6 +67,8 @@ export const chat: Run = async (invocation) => {
       if (failure || stop.signal.aborted) break;
     }
     terminal.close();
+    if (terminal.isInteractive && !stop.signal.aborted && talks.awaited(session).length > 0)
+      terminal.note("Finishing the jobs that run here. Ctrl-C leaves them for the next chat.");
     await talks.settle();
   } finally {
     terminal.close();

@@ -3,7 +3,7 @@ import type { Command } from "../command.ts";
 export const CHAT_COMMANDS: Command[] = [
   {
     name: "chat",
-    args: "[message...]",
+    args: "[message]...",
     summary: "Talk to the squad. With a message, print the answer and stop",
     example: 'forgeline chat "What waits for me?"',
     options: {

@@ -13,7 +13,7 @@ import { newsFor } from "./news.ts";
 import { type Answer, leaderOf, type Person, refusalOf, remember, type Turn, takeTurn } from "./take-turn.ts";
 
 /** A leader and its children could keep each other talking. After this many turns, news goes straight to the person. */
-const MOST_WAKES = 20;
+const MOST_WAKES = 10;
 
 interface Options extends Pick<Turn, "turnMs" | "mostMessages"> {
   /** Keeps one entry point's conversations apart from another's. */

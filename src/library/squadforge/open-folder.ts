@@ -24,7 +24,10 @@ export async function openFolder(rootDir: string, { maxRuntimeMs = TURN_MS }: Fo
     const lines = [`${LEADER_FILE} cannot be read.`, ...problems.map(describeProblem)];
     throw new Failure(lines.join("\n"), { findings: problems });
   }
-  const stateDir = join(rootDir, PRIVATE_FOLDER, "state");
+  // Git shows a nested repository whatever that ignores, so it lies one folder further down.
+  const home = join(rootDir, PRIVATE_FOLDER, "state");
+  const stateDir = join(home, "repository");
+  makeIgnoredFolder(home);
   await makeRepository(stateDir);
   const git = await gitOver(rootDir, stateDir);
   const view = () => viewFiles(git);
@@ -52,7 +55,6 @@ export async function openFolder(rootDir: string, { maxRuntimeMs = TURN_MS }: Fo
 }
 
 async function makeRepository(dir: string): Promise<void> {
-  makeIgnoredFolder(dir);
   makeGitDirectory(join(dir, ".git"), { bare: false });
   const git = gitIn(dir);
   if ((await tryGit(git, ["rev-parse", "--verify", "refs/heads/main"])).code === 0) return;
