@@ -3,7 +3,7 @@ import { archiveOld } from "./archive-old.ts";
 import type { Definitions } from "./definitions.ts";
 import { type Draft, finishDraft, startDraft } from "./draft.ts";
 import type { Fact } from "./facts.ts";
-import { answerGate } from "./gates/answer-gate.ts";
+import { answerGate, takeLateWords } from "./gates/answer-gate.ts";
 import { endPull } from "./gates/end-pull.ts";
 import { noticeSent } from "./gates/notices.ts";
 import { takeCiFailure, takeConflict } from "./gates/offer-troubles.ts";
@@ -56,6 +56,8 @@ export function decide({ state, incoming, facts, ...given }: Situation): Plan {
   adoptIncoming(draft, incoming);
   for (const fact of facts) takeFact(draft, fact);
   expireClaims(draft);
+  // A command or an answer may have cancelled a project whose bots left children running.
+  dropUnwantedJobs(draft);
   takeResults(draft);
   resumeJobs(draft);
   reopenDroppedTodos(draft);
@@ -92,6 +94,8 @@ function takeFact(draft: Draft, fact: Fact): unknown {
       return obeyCommand(draft, fact);
     case "answer":
       return answerGate(draft, fact);
+    case "late-words":
+      return takeLateWords(draft, fact);
     case "pull-ended":
       return endPull(draft, fact);
     case "offered":

@@ -25,6 +25,8 @@ export type Fact =
   | { kind: "pushed"; by: string }
   | { kind: "abort-requested"; job: string; by: string }
   | { kind: "holder-gone"; job: string; nonce: string; how: "cancelled" | "ended" }
+  /** A request for changes on a gate that was already closed. */
+  | { kind: "late-words"; project: string; by: string; words: string; comment: { id: number; thread: number } }
   | { kind: "thread-lost"; number: number }
   | { kind: "closed-unanswered"; number: number }
   | { kind: "hint-needed"; marker: string; thread: number; comment: number; text: string }
@@ -148,6 +150,7 @@ export interface Offered {
   result:
     | { kind: "ready"; offer: Offer; update?: RefUpdate }
     | { kind: "unchanged" }
+    | { kind: "missing"; branch: string }
     | { kind: "conflict"; files: string[] }
     | { kind: "refused"; reason: string };
 }

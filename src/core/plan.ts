@@ -11,6 +11,8 @@ export interface Runner {
   takes: number;
   prefers?: string;
   accepts(job: Job): boolean;
+  /** Jobs whose results it holds and has yet to land. Their claims do not expire meanwhile. */
+  results?: string[];
   /** It claims nothing that could outlast this time. */
   until?: string;
   /** It can open issues and write comments. */

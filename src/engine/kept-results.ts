@@ -18,7 +18,8 @@ export function keptResults(folder: string | undefined) {
       writeFileSync(`${fileOf(result)}.part`, JSON.stringify(result));
       renameSync(`${fileOf(result)}.part`, fileOf(result));
     },
-    drop(result: JobEnded): void {
+    drop(result: JobEnded, { keepCopy = false }): void {
+      if (folder && keepCopy) writeFileSync(`${fileOf(result)}.refused`, JSON.stringify(result));
       if (folder) rmSync(fileOf(result), { force: true });
     },
   };

@@ -20,6 +20,7 @@ async function offerWork(around: Surroundings, { project }: Request, snapshot: S
   const branch = snapshot.state.projects.get(project)?.progress.branch ?? branchOf(project);
   const message = `${project}: ready for review`;
   const offer = await (await around.workspaces()).offer({ branch, message, isState: snapshot.isState });
+  if (offer.kind === "unchanged" && !(await around.repository.tip(branch))) return { kind: "missing", branch };
   if (offer.kind !== "ready") return offer;
   const files = offer.files.slice(0, MOST_FILES);
   const more_files = offer.files.length - files.length;

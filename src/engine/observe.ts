@@ -69,8 +69,8 @@ async function mergedByHand(around: Surroundings, { state, isState }: Snapshot):
     }
     const standing = await (await around.workspaces()).offer({ branch, message: "Look", isState });
     if (standing.kind === "conflict") facts.push({ kind: "offer-conflicts", marker, files: standing.files });
-    // A branch that is gone may have been thrown away, which is no approval.
-    if (standing.kind === "unchanged" && (await around.repository.tip(branch))) facts.push(merged);
+    // A branch that is gone or was reset may have been thrown away, which is no approval.
+    if (standing.kind === "unchanged" && (await around.repository.tip(branch)) === head) facts.push(merged);
   }
   return facts;
 }

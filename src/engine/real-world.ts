@@ -35,8 +35,9 @@ async function act(around: Surroundings, effect: Effect, snapshot: Snapshot): Pr
     case "send-notice": {
       const notice = snapshot.state.notices.get(effect.notice);
       if (!notice || !forge) return [];
-      await (await import("../github/gates/send-notice.ts")).sendNotice(forge, notice, effect.retry);
-      return [{ kind: "notice-sent", id: notice.id }];
+      const thread = await (await import("../github/gates/send-notice.ts")).sendNotice(forge, notice, effect.retry);
+      const sent: Fact = { kind: "notice-sent", id: notice.id };
+      return thread === "lost" ? [sent, { kind: "thread-lost", number: notice.thread }] : [sent];
     }
     case "offer":
       return [await (await import("./make-offer.ts")).makeOffer(around, effect, snapshot)];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { decide } from "../core/decide.ts";
-import type { Fact } from "../core/facts.ts";
+import type { Fact, JobEnded } from "../core/facts.ts";
 import { EXIT, Failure } from "../core/failure.ts";
 import type { FileChange } from "../core/git-terms.ts";
 import type { Plan, Runner } from "../core/plan.ts";
@@ -19,10 +19,24 @@ export interface Landed {
   plan: Plan;
 }
 
+interface Load {
+  /** How many jobs this runner has claimed so far, and those whose results wait their turn. */
+  claims: number;
+  results: string[];
+}
+
+interface Outcome {
+  plan: Plan;
+  snapshot: Snapshot;
+  landed?: Landed;
+  /** A result's texts were left out, as the remote would not take them. */
+  wasRefused?: boolean;
+}
+
 type Refusal = Extract<Publication, { kind: "refused" }>;
 
-/** Decides and commits. A lost race costs a re-read and a new decision on the same facts. `claims` were made earlier. */
-export async function transact(runtime: Runtime, first: Snapshot, given: Fact[], claims: number) {
+/** Decides and commits. A lost race costs a re-read and a new decision on the same facts. */
+export async function transact(runtime: Runtime, first: Snapshot, given: Fact[], load: Load): Promise<Outcome> {
   const { repository } = runtime;
   let [snapshot, facts] = [first, given];
   const unwritable: Unwritable[] = [];
@@ -33,7 +47,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
       ...snapshot,
       facts,
       texts,
-      runner: runnerFor(runtime, snapshot, claims),
+      runner: runnerFor(runtime, snapshot, load),
       now: runtime.now(),
     });
     if (plan.unread.length === 0) {
@@ -54,17 +68,22 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   let { plan, files } = await prepare();
   if (files.size === 0) return { plan, snapshot };
 
-  return repository.exclusively(async (): Promise<{ plan: Plan; snapshot: Snapshot; landed?: Landed }> => {
+  return repository.exclusively(async (): Promise<Outcome> => {
     let refusals = 0;
+    let wasRefused = false;
     for (let races = 0; races < MOST_RACES; races++) {
       const started = performance.now();
       const { commit, publication } = await publish(runtime, snapshot, plan, files);
       if (publication.kind === "landed") {
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
-        return { plan, snapshot: await read(false), landed: { commit, lines, plan } };
+        return { plan, snapshot: await read(false), landed: { commit, lines, plan }, wasRefused };
       }
-      if (publication.kind === "refused") {
+      if (publication.kind === "refused" && publication.cause === "content" && !isAboutWork(publication, plan)) {
+        const bare = facts.map((fact) => (fact.kind === "job-ended" ? withoutTexts(fact) : fact));
+        if (JSON.stringify(bare) === JSON.stringify(facts)) throw refused(publication, snapshot);
+        [facts, wasRefused] = [bare, true];
+      } else if (publication.kind === "refused") {
         if (!isAboutWork(publication, plan)) throw refused(publication, snapshot);
         facts = await afterRefusal(runtime, facts, publication, refusals++ > 0);
       } else {
@@ -81,10 +100,10 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   });
 }
 
-function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, claims: number): Runner {
+function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, { claims, results }: Load): Runner {
   const isInline = runner.takes === "all" || snapshot.definitions.settings.handoff === "inline";
   const takes = runner.takes === "none" || signal.aborted ? 0 : isInline ? Infinity : 1 - claims;
-  return { ...runner, takes, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
+  return { ...runner, takes, results, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
 }
 
 async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes: Map<string, FileChange>) {
@@ -130,6 +149,13 @@ function afterRefusal({ world }: Runtime, facts: Fact[], { branches, reason }: R
   );
 }
 
+/** One result that the remote will never take must not hold up all other work. */
+function withoutTexts({ kind, job, nonce, model, cost, turns, update }: JobEnded): JobEnded {
+  const error =
+    "The remote refused the job's result for what it holds: a secret, or something shaped like one. Outside Actions, a copy is kept in .git/forgeline/results.";
+  return { kind, job, nonce, model, cost, turns, update, steps: [], ending: { kind: "failed", fault: "stuck", error } };
+}
+
 function updateOf(fact: Fact) {
   if (fact.kind === "job-ended") return fact.update;
   return fact.kind === "offered" && fact.result.kind === "ready" ? fact.result.update : undefined;
@@ -137,7 +163,7 @@ function updateOf(fact: Fact) {
 
 function refused({ cause, reason }: Refusal, { branch }: Snapshot): Failure {
   if (cause === "checkout") return new Failure(reason, { exit: EXIT.refused });
-  if (cause === "other") return new Failure(`The push to ${branch} was refused:\n${reason}`);
+  if (cause !== "protected") return new Failure(`The push to ${branch} was refused:\n${reason}`);
   return new Failure(
     `${branch} is protected, so Forgeline cannot keep its state there. Set state.branch in forgeline.yml to a branch that is not, such as forgeline-state; \`forgeline init --protected\` prepares one.\n${reason}`,
     { suggested: ["forgeline init --protected"] },

@@ -4,6 +4,7 @@ import { messageOf } from "../core/failure.ts";
 import { hasEnded, type Job } from "../core/records.ts";
 import { REQUEST_WINDOW_MS } from "./chat/find-requests.ts";
 import type { Comment } from "./forge.ts";
+import { readLateAnswer, watchUnknownMerge } from "./gates/between-gates.ts";
 import { LABEL } from "./gates/marker.ts";
 import { mayAnswer } from "./gates/may-answer.ts";
 import { readCommand } from "./gates/read-command.ts";
@@ -53,6 +54,7 @@ export async function observeGitHub(
   }
   for (const project of projects.values()) {
     const number = project.progress.pull?.number;
+    if (!number && !hasEnded(project)) readings.push(() => watchUnknownMerge(stage, project));
     if (!number || [...gates.values()].some((gate) => gate.pull === number)) continue;
     watched.add(number);
     readings.push(() => watchPull(stage, project, { number, listed: listed(number) }));
@@ -72,16 +74,18 @@ export async function observeGitHub(
   return { facts, failures: [...new Set(failures)], comments };
 }
 
-async function readSteering(stage: Stage, { id, thread, body, edited, author }: Comment): Promise<Fact[]> {
+async function readSteering(stage: Stage, comment: Comment): Promise<Fact[]> {
+  const { id, thread, body, edited, author } = comment;
   const { control, projects } = stage.snapshot.state;
   const read = readCommand(body);
   if (edited || read?.kind !== "command") return [];
   const { name: command, words } = read;
+  if (command === "changes" || command === "reject") return readLateAnswer(stage, comment, read);
   if (command !== "pause" && command !== "resume" && command !== "cancel") return [];
 
   const isAll = command !== "cancel" && /^all\b/i.test(words);
   const project = isAll ? undefined : [...projects.values()].find(({ progress }) => progress.threads.includes(thread));
-  if (!isAll && (!project || (hasEnded(project) && command === "cancel"))) return [];
+  if (!isAll && !project) return [];
   if (id <= (project?.progress ?? control).last_command || !(await mayAnswer(stage, author))) return [];
   return [{ kind: "command", command, project: project?.id, by: `@${author.login}`, comment: { id, thread } }];
 }

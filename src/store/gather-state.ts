@@ -1,7 +1,16 @@
 import type { Definitions } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
-import { CONTROL_FILE, ENGINE_FOLDER, INBOX, progressFile, projectFile, type Table, todoFile } from "../core/layout.ts";
+import {
+  CONTROL_FILE,
+  ENGINE_FOLDER,
+  INBOX,
+  progressFile,
+  projectFile,
+  recordFile,
+  type Table,
+  todoFile,
+} from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import {
   type Control,
@@ -100,6 +109,12 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
 
   const control = readControl(`${root}/${CONTROL_FILE}`, lookup);
   const [jobs, gates, notices] = [table("jobs"), table("gates"), table("notices")];
+  for (const { id, bot, status, visit } of jobs.values()) {
+    // A phase's missing bot is already reported at its node.
+    if (!bot || status !== "queued" || visit !== undefined || definitions.bots.has(bot)) continue;
+    const message = `The job cannot start, as there is no bot "${bot}". Restore it, or run \`forgeline job abort ${id}\`.`;
+    keyProblems.push({ file: `${root}/${recordFile("jobs", id)}`, key: "bot", message });
+  }
   const state: State = { control, projects, todos, jobs, gates, notices, broken, files };
   return { state, problems, keyProblems };
 }
@@ -114,7 +129,9 @@ function readControl(file: string, lookup: Lookup): Control {
 function projectOf(id: string, keys: Contents["project"], progress: Project["progress"], all: Definitions): Project {
   const workflow = keys.workflow ?? "project";
   const nodes = all.workflows.get(workflow)?.nodes;
-  const typed = keys.phase ?? progress.phase ?? all.workflows.get(workflow)?.start ?? "";
+  // A finished project whose file is replaced by a bare goal starts again.
+  const left = progress.ended && !keys.phase && !keys.status ? undefined : progress;
+  const typed = keys.phase ?? left?.phase ?? all.workflows.get(workflow)?.start ?? "";
   const fold = (name: string) => name.toLowerCase().replace(/[ -]/g, "_");
   const phase = nodes?.has(typed) ? typed : [...(nodes?.keys() ?? [])].find((node) => fold(node) === fold(typed));
   return {
@@ -122,7 +139,7 @@ function projectOf(id: string, keys: Contents["project"], progress: Project["pro
     title: keys.title ?? (titleOf(keys.goal) || id),
     workflow,
     phase: phase ?? typed,
-    status: keys.status ?? progress.status ?? "active",
+    status: keys.status ?? left?.status ?? "active",
     started_by: keys.started_by,
     bot: keys.bot,
     goal: keys.goal || (keys.title ?? ""),
@@ -135,7 +152,10 @@ function faultOf(project: Project, { workflows, bots }: Definitions): Omit<KeyPr
   if (hasEnded(project)) return undefined;
   const workflow = workflows.get(project.workflow);
   if (!workflow) {
-    const remedy = workflows.size > 0 ? suggest(project.workflow, [...workflows.keys()]) : "Run `forgeline init`.";
+    const remedy =
+      workflows.size > 0
+        ? suggest(project.workflow, [...workflows.keys()])
+        : "Fix its file, or if there is none, run `forgeline init`.";
     return { key: "workflow", message: `There is no usable workflow "${project.workflow}". ${remedy}` };
   }
   if (project.bot && !bots.has(project.bot))

@@ -26,4 +26,4 @@ export type Publication =
   | { kind: "landed" }
   | { kind: "raced" }
   /** Trying again cannot help. `branches` are those that were refused in their own right. */
-  | { kind: "refused"; cause: "protected" | "checkout" | "other"; branches: string[]; reason: string };
+  | { kind: "refused"; cause: "protected" | "content" | "checkout" | "other"; branches: string[]; reason: string };

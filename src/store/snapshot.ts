@@ -1,7 +1,7 @@
 import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Definitions } from "../core/definitions.ts";
 import type { Listing } from "../core/git-terms.ts";
-import { ARCHIVE_FOLDER, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
+import { ARCHIVE_FOLDER, CONTROL_FILE, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import type { State } from "../core/records.ts";
 import {
@@ -61,6 +61,9 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
     const { own, files, incoming } = await listAll(definitionsCommit, commit, branch !== defaultBranch && main);
 
     const [definitionsWanted, wanted] = [definitionFiles(own), recordFiles(root, files)];
+    // A state branch that takes over from the default branch keeps its pause switch and the day's cost.
+    const inherited = files.has(CONTROL_FILE) ? undefined : incoming.get(CONTROL_FILE);
+    if (inherited) wanted.push({ kind: "control", path: `${root}/${CONTROL_FILE}`, blob: inherited });
     let lookup = await parse([...definitionsWanted, ...wanted]);
     const { state: actual, botFolders } = settingsIn(lookup);
     place = { branch: actual.branch ?? defaultBranch, root: actual.path };

@@ -54,5 +54,13 @@ function shortfall(
     return { exit: EXIT.failed, error: "What depends on these files is left alone until they are fixed." };
   }
   if (control.paused) return { exit: EXIT.refused, error: "The squad is paused." };
+  const deferred = [...snapshot.state.jobs.values()].find(
+    ({ status, not_before }) => status === "queued" && not_before,
+  );
+  if (deferred && !squadGate)
+    return {
+      exit: EXIT.refused,
+      error: `The provider asked for a wait, so ${deferred.id} starts after ${deferred.not_before}.`,
+    };
   return squadGate && { exit: EXIT.refused, error: `${squadGate.title}.` };
 }

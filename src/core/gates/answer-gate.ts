@@ -1,6 +1,6 @@
 import type { GateNode } from "../definitions.ts";
-import { type Draft, gateMarked, nodeOf, say } from "../draft.ts";
-import type { GateAnswered } from "../facts.ts";
+import { type Draft, gateMarked, gatesOf, nodeOf, say } from "../draft.ts";
+import type { Fact, GateAnswered } from "../facts.ts";
 import { todayOf } from "../jobs/budget.ts";
 import { abortJob } from "../jobs/void-job.ts";
 import { addNote, endProject, enter, markApproved } from "../projects/move-project.ts";
@@ -15,6 +15,8 @@ import { unblockProject } from "./open-gate.ts";
 export function answerGate(draft: Draft, answer: GateAnswered): void {
   const gate = gateMarked(draft, answer.marker);
   if (!gate) return;
+  const progress = draft.projects.get(gate.project ?? "")?.progress;
+  if (progress && answer.upTo?.comment) progress.last_answer = Math.max(progress.last_answer ?? 0, answer.upTo.comment);
   if (gate.reason === "question" || gate.reason === "todo") {
     answerForWork(draft, gate, answer);
     return;
@@ -45,7 +47,7 @@ function answerApproval(draft: Draft, { project, node, gate }: Approval, answer:
 
   if (verdict === "reject") {
     closeGate(draft, gate, { status: "rejected", text: `Rejected by ${by}.`, by, words });
-    if (pull && gate.offer?.kind === "work") {
+    if (pull && gate.offer?.kind === "work" && node.onReject) {
       postNotice(draft, pull.number, `Rejected by ${by}. The branch is kept.`, "closed");
       project.progress.pull = undefined;
     }
@@ -70,6 +72,21 @@ function answerApproval(draft: Draft, { project, node, gate }: Approval, answer:
     markApproved(project);
     enter(draft, project, node.next);
   }
+}
+
+/** Words that come after their gate has closed still reach the bots. */
+export function takeLateWords(
+  draft: Draft,
+  { project: id, by, words, comment }: Extract<Fact, { kind: "late-words" }>,
+): void {
+  const project = draft.projects.get(id);
+  if (!project || comment.id <= (draft.before.projects.get(id)?.progress.last_answer ?? 0)) return;
+  project.progress.last_answer = Math.max(project.progress.last_answer ?? 0, comment.id);
+  addNote(project, by, words);
+  const [thread] = gatesOf(draft, project).flatMap((gate) => gate.pull ?? gate.issue ?? []);
+  const where = thread ? ` To have them acted on now, answer #${thread}.` : "";
+  postNotice(draft, comment.thread, `This gate is closed. Your words go to the project's next jobs.${where}`);
+  say(draft, id, `more words from ${by}`);
 }
 
 export function followRejection(draft: Draft, project: Project, node: GateNode, by: string): void {

@@ -1,8 +1,9 @@
+import type { Definitions } from "../definitions.ts";
 import { copyFile, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { PullEnded } from "../facts.ts";
 import { reportFile } from "../layout.ts";
 import { enter, markApproved, setStatus } from "../projects/move-project.ts";
-import { hasEnded } from "../records.ts";
+import { hasEnded, type Project, type Visit } from "../records.ts";
 import { followRejection } from "./answer-gate.ts";
 import { closeGate } from "./close-gate.ts";
 
@@ -12,11 +13,18 @@ export function endPull(draft: Draft, { how, project: id, branch, number, head, 
   if (!project) return;
   const { progress } = project;
   const gate = gatesOf(draft, project).find((gate) => gate.offer?.branch === branch && gate.pull === number);
-  const isWork = gate ? gate.offer?.kind === "work" : number !== undefined && progress.pull?.number === number;
-  const node = nodeOf(draft, project, gate?.node ?? progress.pull?.node);
+  const offered = lastOffer(draft.definitions, project);
+  const isKnown = number !== undefined && progress.pull?.number === number;
+  const isWork = gate
+    ? gate.offer?.kind === "work"
+    : isKnown || (how === "merged" && !!offered && branch === progress.branch);
+  const node = nodeOf(draft, project, gate?.node ?? progress.pull?.node ?? offered?.node);
   if ((!gate && !isWork) || node?.kind !== "gate") return;
 
   if (isWork) progress.pull = undefined;
+  if (hasEnded(project) && how === "closed") return;
+  for (const notice of draft.notices.values())
+    if (notice.thread === number && notice.state) draft.notices.delete(notice.id);
   if (gate) {
     // The pull request itself already shows how it ended.
     Object.assign(gate, { pull: undefined, offer: gate.offer && { ...gate.offer, head: head ?? gate.offer.head } });
@@ -40,4 +48,13 @@ export function endPull(draft: Draft, { how, project: id, branch, number, head, 
   if (hasEnded(project)) setStatus(project, "active");
   if (gate) markApproved(project);
   enter(draft, project, node.next);
+}
+
+/** The visit in which the work that is still on the project's branch was last offered. */
+export function lastOffer({ workflows }: Definitions, { workflow, progress }: Project): Visit | undefined {
+  const visit = progress.trail.findLast(({ node: id }) => {
+    const node = workflows.get(workflow)?.nodes.get(id);
+    return node?.kind === "gate" && node.gate === "pr" && node.review.length === 0;
+  });
+  return progress.branch && !visit?.approved ? visit : undefined;
 }

@@ -24,6 +24,7 @@ export function noticeSent(draft: Draft, id: string): void {
   if (!notice) return;
   draft.notices.delete(id);
   const project = [...draft.projects.values()].find(({ progress }) => progress.threads.includes(notice.thread));
+  if (notice.state === "closed" && project?.progress.pull?.number === notice.thread) project.progress.pull = undefined;
   const verb = notice.state === "closed" ? "tidied" : notice.state === "open" ? "reopened" : "replied on";
   say(draft, project?.id, `${verb} thread ${notice.thread}`);
 }

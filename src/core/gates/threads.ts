@@ -2,6 +2,7 @@ import { ACT_STALE_MS, isOlder } from "../deadlines.ts";
 import { type Draft, gateMarked, say } from "../draft.ts";
 import type { Fact, ThreadSeen } from "../facts.ts";
 import type { Gate, Notice } from "../records.ts";
+import { closeGate } from "./close-gate.ts";
 import { isOwed, postNotice } from "./notices.ts";
 
 /** Ties an issue or pull request to its gate. One that no open gate wants is closed. */
@@ -35,14 +36,17 @@ export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void
 export function loseThread(draft: Draft, number: number): void {
   for (const gate of draft.gates.values()) {
     if (gate.issue !== number && gate.pull !== number) continue;
+    const wasPull = gate.pull === number;
     Object.assign(gate, { issue: undefined, pull: undefined, url: undefined });
+    // Its branch may be gone too, so the work is offered afresh.
+    if (wasPull) closeGate(draft, gate, { status: "withdrawn", text: "Its pull request is gone." });
     say(draft, gate.project, `thread ${number} is gone`);
   }
   for (const { progress } of draft.projects.values()) if (progress.pull?.number === number) progress.pull = undefined;
 }
 
 export function reopenThread(draft: Draft, number: number): void {
-  if (!isWanted(draft, number) || isOwed(draft, number, "open")) return;
+  if (!isWanted(draft, number) || isOwed(draft, number, "open") || isOwed(draft, number, "closed")) return;
   postNotice(draft, number, "Reopened, as the gate still needs an answer from someone with write access.", "open");
   say(draft, undefined, `thread ${number} was closed unanswered`);
 }

@@ -54,8 +54,18 @@ export function charge(draft: Draft, job: Job, cost: Spend): void {
   if (cost.usd === 0 && cost.tokens === 0) return;
   const progress = draft.projects.get(job.project ?? "")?.progress;
   if (progress) progress.cost = addSpend(progress.cost, cost);
+  else if (draft.before.broken.has(job.project ?? "")) job.owed = addSpend(job.owed ?? NOTHING_SPENT, cost);
   const today = todayOf(draft);
   draft.control.today = { ...today, cost: addSpend(today.cost, cost) };
+}
+
+/** Brings a project that can be read again up to date with a job that ended meanwhile. */
+export function settleOwed(draft: Draft, job: Job): void {
+  const progress = draft.projects.get(job.project ?? "")?.progress;
+  if (!job.owed || !progress) return;
+  progress.cost = addSpend(progress.cost, job.owed);
+  if (job.work && progress.check) progress.check.stale = true;
+  job.owed = undefined;
 }
 
 /** `later` means that the job fits once running jobs have given back what they reserved. */

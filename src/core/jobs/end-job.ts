@@ -1,5 +1,5 @@
 import { later } from "../deadlines.ts";
-import { type Draft, nodeOf, tell } from "../draft.ts";
+import { type Draft, tell } from "../draft.ts";
 import type { Fact, JobEnded, JobEnding } from "../facts.ts";
 import { INBOX, patchFile, reportFile, transcriptFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
@@ -11,6 +11,7 @@ import { changeTodos } from "../todos/change-todos.ts";
 import { charge, renewAllowance } from "./budget.ts";
 import { useSpawns } from "./family.ts";
 import { suspendJob } from "./letters.ts";
+import { isOnHold } from "./void-job.ts";
 
 /** Lands a runner's result, if its claim stands. An aborted job only settles what it spent. */
 export function endJob(draft: Draft, fact: JobEnded): void {
@@ -54,6 +55,8 @@ export function endJob(draft: Draft, fact: JobEnded): void {
   job.error = undefined;
   changeTodos(draft, fact.todos ?? [], { by: job.bot ?? job.id, depth: job.depth + 1, isBot: true });
   if (ending.kind === "suspended") suspendJob(draft, job, ending);
+  else if (ending.kind === "exited" && isOnHold(draft, job))
+    failJob(draft, job, "interrupted", "Its project could not be read.");
   else if (ending.kind === "exited") recordExit(draft, job, ending);
   else finishJob(draft, job, ending);
 }
@@ -82,10 +85,8 @@ function finishJob(
     job.result = `${summary}\n\n${report.trimEnd()}`;
     return;
   }
-  const project = draft.projects.get(job.project);
-  const node = project && nodeOf(draft, project);
   // A blocked bot's account must not replace a report that earlier work produced.
-  job.report = (outcome !== "blocked" && node?.kind === "task" && node.output) || `${job.node}-notes.md`;
+  job.report = (outcome !== "blocked" && job.output) || `${job.node}-notes.md`;
   draft.files.set(reportFile(job.project, job.report), { text: `${report.trimEnd()}\n` });
 }
 
@@ -105,7 +106,8 @@ export function loseHolder(draft: Draft, { job: id, nonce, how }: Extract<Fact, 
 
 export function expireClaims(draft: Draft): void {
   for (const job of draft.jobs.values()) {
-    if (job.claim && job.claim.expires <= draft.now) forfeit(draft, job, "error", "Its claim expired with no result.");
+    if (!job.claim || draft.runner.results?.includes(job.id)) continue;
+    if (job.claim.expires <= draft.now) forfeit(draft, job, "error", "Its claim expired with no result.");
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Draft, nextId, tell } from "../draft.ts";
+import { type Draft, nextId, nodeOf, tell } from "../draft.ts";
 import type { Job, Project } from "../records.ts";
 import { NOTHING_SPENT } from "../spend.ts";
 
@@ -24,7 +24,9 @@ export function queuePhase(draft: Draft, project: Project, details: Partial<Job>
   const { attempts, trail } = project.progress;
   const id = nextId(draft, project, details.cause === "repair" ? "repair" : project.phase);
   const place = { project: project.id, node: project.phase, visit: trail.length, attempt: attempts + 1 };
-  return queueJob(draft, { id, bot: details.bot, cause: "phase", ...place, ...details });
+  const node = nodeOf(draft, project);
+  const output = node?.kind === "task" && !details.cause ? node.output : undefined;
+  return queueJob(draft, { id, bot: details.bot, cause: "phase", ...place, output, ...details });
 }
 
 /** Puts the same job back in the queue, for those who hold its id. */

@@ -2,6 +2,7 @@ import type { Draft } from "../draft.ts";
 import { takePhaseResult } from "../projects/take-phase-result.ts";
 import { isLive, type Job } from "../records.ts";
 import { takeRouteResult, takeTodoResult } from "../todos/take-todo-result.ts";
+import { settleOwed } from "./budget.ts";
 import { giveBack } from "./family.ts";
 import { requeueJob } from "./queue-job.ts";
 import { takeSpawnResult } from "./take-spawn-result.ts";
@@ -10,6 +11,7 @@ import { fileJob, isOnHold, isWanted } from "./void-job.ts";
 /** Acts on each finished job, whether it ended just now or in a tick that got no further. */
 export function takeResults(draft: Draft): void {
   for (const job of [...draft.jobs.values()]) {
+    settleOwed(draft, job);
     if (!draft.jobs.has(job.id) || isLive(job) || isOnHold(draft, job)) continue;
     if (job.status === "completed" && job.cause === "spawn" && job.inbox.some(({ kind }) => kind === "message")) {
       requeueJob(draft, job, "has a message to read");

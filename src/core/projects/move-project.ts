@@ -32,8 +32,8 @@ export function endProject(draft: Draft, project: Project, status: "done" | "can
   leave(draft, project, why);
   for (const job of draft.jobs.values())
     if (job.project === project.id && job.parent && status === "cancelled") voidJob(draft, job, why);
+  // It is watched until it is closed, since it may have been merged unseen.
   if (progress.pull) postNotice(draft, progress.pull.number, `${why} Its branch is kept.`, "closed");
-  progress.pull = undefined;
   progress.ended = draft.now;
   setStatus(project, status);
   say(draft, project.id, story);

@@ -40,6 +40,11 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
     case "conflict":
       sendBackToResolve(draft, project, node, result.files);
       break;
+    case "missing": {
+      const summary = `${result.branch} held the project's work, and no longer exists. Restore it and approve. Or set \`phase\` in project.md: to ${reworkNode(draft, project, node)} to have the work done again, or to ${node.next ?? "its end"} if it is already merged.`;
+      blockProject(draft, project, { title: "The work branch is gone", summary });
+      break;
+    }
     case "refused":
       blockProject(draft, project, { title: "The branch cannot be pushed", summary: result.reason });
       break;

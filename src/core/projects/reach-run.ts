@@ -12,19 +12,14 @@ export function commandOf({ command }: RunNode, settings: Settings): Command | u
   return command.kind === "own" ? command.command : settings[command.setting];
 }
 
-/** Queues the node's command, unless there is none or it has already passed on these very files. */
+/** Queues the node's command, if it has one. People push unseen, so only the job can tell that a check need not run. */
 export function reachRun(draft: Draft, project: Project, node: RunNode): void {
-  const command = commandOf(node, draft.definitions.settings);
-  const { check, pull } = project.progress;
-  // People push to a pull request unseen, so then only the job can tell whether the files are the same.
-  const isSame = check && !check.stale && !pull && check.command === command?.run;
-  const hasPassed = node.command.kind === "setting" && isSame && check.exit_code === 0;
-  if (command && !hasPassed) {
+  if (commandOf(node, draft.definitions.settings)) {
     queuePhase(draft, project, {});
     return;
   }
-  if (!command) project.progress.check = undefined;
-  say(draft, project.id, `${node.id} skipped as ${command ? "nothing changed since it passed" : "no check is set"}`);
+  project.progress.check = undefined;
+  say(draft, project.id, `${node.id} skipped as no check is set`);
   followExit(draft, project, node, { code: 0 });
 }
 

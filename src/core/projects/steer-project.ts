@@ -1,4 +1,4 @@
-import { type Draft, gatesOf, say } from "../draft.ts";
+import { type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { CommandGiven } from "../facts.ts";
 import { closeGate } from "../gates/close-gate.ts";
 import { postNotice } from "../gates/notices.ts";
@@ -15,6 +15,9 @@ export function steerProject(draft: Draft, project: Project, pusher: string | un
   }
   const moved = project.phase !== progress.phase;
   if (!moved && project.status === progress.status) return;
+
+  if (moved && progress.ended && project.status === progress.status && nodeOf(draft, project))
+    project.status = "active";
 
   const gate = gatesOf(draft, project)[0];
   const override = gate ? ` (an override of gate ${gate.id})` : "";

@@ -5,7 +5,7 @@ import { baseOf } from "../../github/gates/find-pull.ts";
 import { wordsOf } from "../../github/gates/read-command.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime, Surroundings } from "../runtime.ts";
-import { tick } from "../tick.ts";
+import { caughtUp, tick } from "../tick.ts";
 import { gateNamed, projectNamed } from "./look-up.ts";
 
 interface Answer {
@@ -24,8 +24,10 @@ export async function answerGate(
 ) {
   const words = wordsOf(answer.words);
   if (verdict === "changes" && !words) throw new Failure("Say what should change: forgeline changes <gate> <what>.");
-  const snapshot = await runtime.read({ fetch: true });
-  const gate = await gateNamed(runtime, snapshot, name);
+  const before = await runtime.read({ fetch: true });
+  const { id } = await gateNamed(runtime, before, name);
+  const snapshot = await caughtUp(runtime, before);
+  const gate = await gateNamed(runtime, snapshot, id);
   if (gate.project) projectNamed(snapshot, gate.project);
   refuseUnlessAllowed(gate, { verdict, by }, snapshot, around);
 

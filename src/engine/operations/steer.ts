@@ -3,13 +3,13 @@ import { EXIT, Failure } from "../../core/failure.ts";
 import { descendantsOf } from "../../core/jobs/family.ts";
 import { hasEnded, isLive } from "../../core/records.ts";
 import type { Runtime } from "../runtime.ts";
-import { type TickOutcome, tick } from "../tick.ts";
+import { caughtUp, type TickOutcome, tick } from "../tick.ts";
 import { projectNamed } from "./look-up.ts";
 import { jobNamed } from "./read-jobs.ts";
 
 /** Pauses, resumes or cancels a project, or pauses or resumes the whole squad. */
 export async function steer(runtime: Runtime, order: Omit<CommandGiven, "kind" | "comment">): Promise<TickOutcome> {
-  const snapshot = await runtime.read({ fetch: true });
+  const snapshot = await caughtUp(runtime, await runtime.read({ fetch: true }));
   const project = order.project === undefined ? undefined : projectNamed(snapshot, order.project);
   if (project && hasEnded(project) && !(project.status === "cancelled" && order.command === "cancel")) {
     throw new Failure(`The project "${project.id}" is already ${project.status}.`, { exit: EXIT.conflict });

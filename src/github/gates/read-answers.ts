@@ -29,7 +29,10 @@ export async function readAnswers(stage: Stage, gate: Gate, discussion: Discussi
     else answers.push({ kind: "answer", marker, by: `@${comment.author.login}`, upTo, ...reading });
   }
   for (const review of reviews.filter(({ id }) => id > (taken?.last_review ?? 0))) {
-    if (review.state !== "changes_requested" || !(await mayAnswer(stage, review.author))) continue;
+    const isOverruled = reviews.some(
+      ({ id, author, state }) => id > review.id && author.login === review.author.login && state === "approved",
+    );
+    if (review.state !== "changes_requested" || isOverruled || !(await mayAnswer(stage, review.author))) continue;
     upTo.review = review.id;
     const lines = await stage.forge.lineComments(thread, review.id);
     const notes = lines.map(({ path, line, body }) => `${path}${line ? `:${line}` : ""}: ${body}`);

@@ -27,7 +27,9 @@ export async function watchGate(
   };
   // Changes that were asked for on the issue still stand. Its closing is only tidying up.
   const asked = (await watchIssue(stage, gate, gate.issue, listed(gate.issue))).flatMap((fact) =>
-    pull.state === "open" && fact.kind === "answer" && fact.verdict === "changes" ? [{ ...fact, upTo: undefined }] : [],
+    pull.state === "open" && fact.kind === "answer" && fact.verdict === "changes"
+      ? [{ ...fact, upTo: { comment: fact.upTo?.comment ?? 0, review: 0 } }]
+      : [],
   );
   return [seen, ...asked, ...(await watchPull(stage, project, { number: pull.number }, gate))];
 }
@@ -61,10 +63,12 @@ export async function watchPull(
   if (!thread) return [{ kind: "thread-lost", number }];
   if (!thread.open) {
     const pull = await forge.pull(number);
-    if (pull.state === "merged") return [ended(project, pull, "merged", pull.mergedBy)];
+    if (pull.state === "merged") return [pullEnded(project, pull, "merged", pull.mergedBy)];
     if (pull.state === "open") return [];
     const counts = await mayAnswer(stage, thread.closedBy);
-    return [counts ? ended(project, pull, "closed", thread.closedBy?.login) : { kind: "closed-unanswered", number }];
+    return [
+      counts ? pullEnded(project, pull, "closed", thread.closedBy?.login) : { kind: "closed-unanswered", number },
+    ];
   }
   if (!gate) return [];
 
@@ -79,7 +83,7 @@ export async function watchPull(
   return taken && !isAnswered ? [...answers, ...(await watchOffer(stage, gate, taken))] : answers;
 }
 
-function ended(project: Project, pull: Pull, how: "merged" | "closed", login: string | undefined): Fact {
+export function pullEnded(project: Project, pull: Pull, how: "merged" | "closed", login: string | undefined): Fact {
   const { number, head } = pull;
   const by = login ? `@${login}` : "someone";
   return { kind: "pull-ended", how, project: project.id, branch: head.branch, number, head: head.commit, by };

@@ -73,7 +73,8 @@ function tailOf(log: string): string {
 }
 
 function stateOf(outcome: string | null): Check["state"] {
-  if (outcome === "pending") return "pending";
+  // A check that was cancelled or went stale has said nothing about the code.
+  if (outcome === "pending" || outcome === "cancelled" || outcome === "stale") return "pending";
   if (outcome === "action_required") return "needs-approval";
   return outcome === "success" || outcome === "neutral" || outcome === "skipped" ? "passed" : "failed";
 }

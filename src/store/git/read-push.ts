@@ -14,6 +14,7 @@ const RACE =
   /fetch first|non-fast-forward|stale info|failed to (update ref|delete)|cannot lock ref|incorrect old value|reference (already exists|does not exist)|atomic (transaction|push) fail/;
 const NO_VERDICT = /remote failure|unpacker error|internal server error/i;
 const PROTECTED = /GH006|GH013|hook declined|protected branch|rule violations/i;
+const CONTENT = /GH009|push protection|cannot contain secrets/i;
 const WORKFLOW_FILE = /refusing to allow .* to create or update workflow/;
 const NAME_CLASH = /'refs\/heads\/\S+' exists; cannot create/;
 
@@ -38,6 +39,10 @@ export function readPush({ code, stdout, stderr }: GitResult): PushAnswer {
   const culprits =
     named.length > 0 && refused.every(({ verdict }) => verdict === refused[0]?.verdict) ? named : refused;
   const reason = [remoteText, ...culprits.map(({ branch, verdict }) => `${branch}: ${verdict}`)].join("\n").trim();
-  const cause = PROTECTED.test(reason) && !WORKFLOW_FILE.test(reason) ? "protected" : "other";
+  const cause = CONTENT.test(reason)
+    ? "content"
+    : PROTECTED.test(reason) && !WORKFLOW_FILE.test(reason)
+      ? "protected"
+      : "other";
   return { kind: "refused", cause, branches: culprits.map(({ branch }) => branch), reason };
 }
