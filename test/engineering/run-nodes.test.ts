@@ -60,10 +60,16 @@ describe("with a sandbox", () => {
     expect(squad.git("log", "--all", "-p")).not.toContain("dummy-monitor-71c3");
   });
 
-  test("a check that has passed takes no job while nothing changes", async () => {
-    const squad = await squadOn({ first: CHECK, second: CHECK }, { settings: "check: echo fine" });
+  test("a check that has passed runs again only when a file has changed", async () => {
+    const nodes = { first: CHECK, second: CHECK, stop: STOP, third: CHECK };
+    const squad = await squadOn(nodes, { settings: "check: cat README.md" });
     await squad.ok("run");
-    expect(squad.git("log", "--format=%B")).toContain("second skipped as nothing changed since it passed");
+    expect(squad.read("projects/greet/second.md")).toContain("was not run again");
+
+    squad.commit({ "README.md": "Edited\n" });
+    await squad.ok("approve", "greet");
+    await squad.ok("run");
+    expect(squad.read("projects/greet/third.md")).toContain("Edited");
   });
 
   test("a job whose setup uses up its time is stopped while its claim stands", async () => {
