@@ -13,3 +13,10 @@ export interface Case {
   /** Gives a function that times one process. That function throws if the process did not do its work. */
   prepare(bench: Bench): Promise<() => Promise<{ ms: number; note?: string }>>;
 }
+
+/** Two ways to do one thing, timed against each other. */
+export interface Comparison {
+  name: string;
+  aim: string;
+  compare(bench: Bench): Promise<{ ms: number; against: number; result: string; isMet: boolean }>;
+}

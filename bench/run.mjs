@@ -9,6 +9,10 @@ import { timeOf } from "./time-of.mjs";
 
 const WARM_UPS = 2;
 const SAMPLES = 15;
+const TABLES = {
+  prepare: "| Case | Time | `node -e 0` | Ratio | Aim | Each run |\n|---|--:|--:|--:|---|---|",
+  compare: "| Comparison | Time | Against | Result | Aim |\n|---|--:|--:|---|---|",
+};
 
 const packageDir = resolve(process.env.FORGELINE_PACKAGE ?? join(import.meta.dirname, ".."));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "forgeline-bench-")));
@@ -31,11 +35,16 @@ async function loadCases() {
   return groups.flatMap((group) => group.default);
 }
 
-async function measure({ name, aim, prepare }) {
+async function measure({ name, aim, prepare, compare }) {
   const closers = [];
   try {
     const dir = mkdtempSync(join(scratch, "case-"));
-    const sample = await prepare({ packageDir, dir, env, onClose: (close) => closers.push(close) });
+    const bench = { packageDir, dir, env, onClose: (close) => closers.push(close) };
+    if (compare) {
+      const { ms, against, result, isMet } = await compare(bench);
+      return [name, `${ms.toFixed(0)} ms`, `${against.toFixed(0)} ms`, result, `${aim}${isMet ? "" : ", missed"}`];
+    }
+    const sample = await prepare(bench);
     const pairs = [];
     for (let round = -WARM_UPS; round < SAMPLES; round++) {
       const baseline = await timeOf(spawn(process.execPath, ["-e", "0"], { env }));
@@ -59,9 +68,12 @@ try {
     console.error(`No case has that in its name. The cases are:\n${all.map(({ name }) => name).join("\n")}`);
     process.exitCode = 1;
   } else {
-    console.log(`Node ${process.version} on ${availableParallelism()} cores, medians of ${SAMPLES} runs.\n`);
-    console.log("| Case | Time | `node -e 0` | Ratio | Aim | Each run |\n|---|--:|--:|--:|---|---|");
-    for (const each of cases) console.log(`| ${(await measure(each)).join(" | ")} |`);
+    console.log(`Node ${process.version} on ${availableParallelism()} cores. A case is the median of ${SAMPLES} runs.`);
+    for (const [kind, heading] of Object.entries(TABLES)) {
+      const rows = cases.filter((each) => kind in each);
+      if (rows.length > 0) console.log(`\n${heading}`);
+      for (const each of rows) console.log(`| ${(await measure(each)).join(" | ")} |`);
+    }
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
