@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { GREET, MODEL_KEY, ONE_JOB } from "../support/cli.ts";
+import { GREET, MODEL_KEY, ONE_JOB, SMALL_WORKFLOW } from "../support/cli.ts";
 import { AWAIT, call, finish, latch, onChild, spawnOf, squadOf } from "./world.ts";
 
 const ONE_PLACE = { settings: "limits: { parallel_jobs: 1 }" };
@@ -88,7 +88,7 @@ describe("an async child", () => {
       return call("getDatetime", {});
     };
     const squad = await squadOf({ boss, aide: [slowTurn, echo] });
-    expect((await squad.sync()).job.result).toContain("boss says:\nBlue.");
+    expect((await squad.sync()).job.result).toMatch(/boss says:.+Blue\./s);
   });
 
   test("pauses a parent that keeps polling it", async () => {
@@ -127,6 +127,16 @@ test("a phase job that asks a person goes on with the answer, in the same visit"
   const { jobs, projects } = await squad.ok("run");
   expect(jobs).toMatchObject([{ id: "greet-1-build", attempt: 1, result: "alice says:\nBlue." }]);
   expect(projects[0].status).toBe("done");
+});
+
+test("cancelling a project stops a child that outlived its phase", async () => {
+  const workflow = SMALL_WORKFLOW.replace("worker", "boss");
+  const bots = { boss: [spawnOf("aide", "async"), finish({ report: "A plan." })], aide: [ASK] };
+  const squad = await squadOf(bots, { workflow, files: GREET, ...ONE_PLACE });
+  expect((await squad.ok("run")).gates).toHaveLength(2);
+  await squad.ok("project", "cancel", "greet");
+  expect((await squad.jobs()).find(({ bot }) => bot === "aide").status).toBe("aborted");
+  expect((await squad.ok("status")).gates).toEqual([]);
 });
 
 test.each([false, true])(

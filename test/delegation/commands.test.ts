@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -60,6 +61,14 @@ describe("spawn", () => {
     expect([exit_code, job.status, job.attempt]).toEqual([1, "failed", 2]);
     expect(error).toContain(`on the branch ${job.work}`);
     expect(squad.git("show", `${job.work}:a.txt`)).toBe("Half");
+  });
+
+  test("--sync tries a job again after its runner was killed", async () => {
+    let runner: ChildProcess;
+    const boss = () => (runner.killed || !runner.kill("SIGKILL") ? "Second time." : { status: 400 });
+    const squad = await squadOf({ boss });
+    await squad.run(["spawn", "boss", "Do it.", "--sync", "--key", "k"], { onStart: (child) => (runner = child) });
+    expect((await squad.sync("--key", "k")).job).toMatchObject({ attempt: 2, result: "Second time." });
   });
 
   test("project-runner reconciles projects, and task-runner dispatches todos", async () => {

@@ -6,7 +6,6 @@ import { describeSpend, dollars } from "../spend.ts";
 import { fitOf, limitsOf, todayOf } from "./budget.ts";
 import { failJob } from "./end-job.ts";
 import { takeResults } from "./take-results.ts";
-import { isWanted } from "./void-job.ts";
 
 const MAX_WAKES = 5;
 
@@ -54,7 +53,7 @@ function mayStart(draft: Draft, job: Job, project: Project | undefined): boolean
   if ([job.project ?? "", ...job.todos].some((id) => job.cause !== "route" && draft.before.broken.has(id)))
     return false;
   if (job.visit !== undefined) return project?.status === "active" && gatesOf(draft, project).length === 0;
-  if (project?.status === "paused" || !isWanted(draft, job)) return false;
+  if (project?.status === "paused") return false;
   if (job.cause === "chat" && !draft.runner.shows) return false;
   // A conversation's messages are answered in order.
   const isAhead = (other: Job) =>
