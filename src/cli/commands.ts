@@ -1,5 +1,5 @@
 import type { Command, Option } from "./command.ts";
-import { CHAT_COMMANDS } from "./tables/chat.ts";
+import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
 import { todoCommands } from "./tables/todos.ts";
@@ -169,5 +169,5 @@ export const COMMANDS: Command[] = [
     load: async () => (await steering()).steerCommand(verb),
   })),
   ...SLOT_COMMANDS,
-  ...CHAT_COMMANDS,
+  ...chatCommands(writes),
 ];

@@ -25,13 +25,13 @@ export function openTerminal({ quiet, signal, interrupt }: Options) {
   }
 
   function abovePrompt(write: () => void): void {
-    const redraws = isPrompting && !closed.signal.aborted;
-    if (redraws) {
+    const isLive = isInteractive && !closed.signal.aborted;
+    if (isLive) {
       clearLine(output, 0);
       cursorTo(output, 0);
     }
     write();
-    if (redraws) reader?.prompt(true);
+    if (isLive && isPrompting) reader?.prompt(true);
   }
 
   function prompt(): void {
@@ -62,9 +62,12 @@ export function openTerminal({ quiet, signal, interrupt }: Options) {
       read();
       // What was typed before anything read the terminal is still waiting there.
       if (isFirstUse) await new Promise((resolve) => setTimeout(resolve, 50));
-      return read()
+      isPrompting = true;
+      const answer = await read()
         .question(question, { signal: AbortSignal.any([until, closed.signal]) })
         .catch(() => "");
+      isPrompting = false;
+      return answer;
     },
     close: () => reader?.close(),
   };

@@ -20,7 +20,7 @@ async function dispatch(argv: string[]): Promise<Reply> {
     case "command":
       return (await line.command.load())({
         args: line.args,
-        options: line.options,
+        options: { ...line.options, json: flagsIn(argv).includes("--json") },
         cwd: process.cwd(),
         env: process.env,
       });

@@ -1,6 +1,6 @@
-import type { Command } from "../command.ts";
+import type { Command, Option } from "../command.ts";
 
-export const CHAT_COMMANDS: Command[] = [
+export const chatCommands = (writes: Record<string, Option>): Command[] => [
   {
     name: "chat",
     args: "[message]...",
@@ -9,7 +9,7 @@ export const CHAT_COMMANDS: Command[] = [
     options: {
       new: { help: "Forget the conversation so far" },
       session: { value: "NAME", help: "Keep this conversation apart from the default one" },
-      local: { help: "Use the local branches in place of origin's, to try things out" },
+      ...writes,
     },
     load: async () => (await import("../commands/chat.ts")).chat,
   },
