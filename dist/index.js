@@ -1,0 +1,2 @@
+import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
+import{c as o,d as e,e as t,g as p}from"./chunks/chunk-GVA7TZSI.js";import"./chunks/chunk-5MZ25IFS.js";async function a(r={}){return(await import("./chunks/forge-2FVFT3NJ.js")).forge(r)}async function i(r={}){return(await import("./chunks/open-squad-B7EGXAHY.js")).openSquad(r)}export{p as OpenRouterLlm,a as forge,t as logger,i as openSquad,e as readLogTail,o as resolveLogFiles};
