@@ -279,6 +279,7 @@ export const GATE_REASONS = [
   "ci",
   "todo",
   "question",
+  "spawn",
 ] as const;
 export const GATE_STATUSES = ["open", "approved", "changes", "rejected", "withdrawn"] as const;
 
@@ -293,6 +294,8 @@ export interface Gate {
   /** The job that asks, or the todos that are stuck. */
   job?: string;
   todos: string[];
+  /** The spawn that did not get done, which approving starts again. */
+  spawn?: { bot: string; message: string; by?: string; work?: string };
   created: string;
   /** Of what the gate shows. Changed content gets a new gate. */
   digest: string;

@@ -220,6 +220,7 @@ export const gateSchema = v.object({
   visit: maybe(count),
   job: maybe(text),
   todos: many(text),
+  spawn: maybe(v.object({ bot: text, message: text, by: maybe(text), work: maybe(text) })),
   created: time,
   digest: text,
   marker: text,

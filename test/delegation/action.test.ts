@@ -36,6 +36,19 @@ const dispatch = (repo, client_payload) => {
 };
 
 describe("on the Action", () => {
+  test("a spawn that keeps failing opens a gate, and approving starts it again with the advice", async ({ host }) => {
+    const aide = ({ prompt }) => (prompt.includes("Try the attic") ? "Found it." : { status: 400 });
+    const repo = await hosted(host, { aide });
+    await repo.run(dispatch(repo, { bot: "aide", message: "Find the ladder" }));
+    await repo.settle();
+    expect(repo.jobOf("aide").status).toBe("failed");
+    expect(repo.thread(1).title).toContain("Find the ladder");
+
+    await repo.say("alice", "/approve Try the attic", 1);
+    expect(repo.story()).toMatch(/aide-\w+: job done/);
+    expect(repo.thread(1).state).toBe("closed");
+  });
+
   test("an async child on a second runner asks its parent a question, and gets the answer", async ({ host }) => {
     const childRan = latch();
     const wait = (request) => childRan.opened.then(() => AWAIT(request));

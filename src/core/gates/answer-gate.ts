@@ -2,6 +2,8 @@ import type { GateNode } from "../definitions.ts";
 import { type Draft, gateMarked, gatesOf, nodeOf, say } from "../draft.ts";
 import type { Fact, GateAnswered } from "../facts.ts";
 import { todayOf } from "../jobs/budget.ts";
+import { queueJob } from "../jobs/queue-job.ts";
+import { requestedId } from "../jobs/request-job.ts";
 import { abortJob } from "../jobs/void-job.ts";
 import { addNote, endProject, enter, markApproved } from "../projects/move-project.ts";
 import { reworkNode } from "../projects/reach-gate.ts";
@@ -17,7 +19,7 @@ export function answerGate(draft: Draft, answer: GateAnswered): void {
   if (!gate) return;
   const progress = draft.projects.get(gate.project ?? "")?.progress;
   if (progress && answer.upTo?.comment) progress.last_answer = Math.max(progress.last_answer ?? 0, answer.upTo.comment);
-  if (gate.reason === "question" || gate.reason === "todo") {
+  if (gate.reason === "question" || gate.reason === "todo" || gate.reason === "spawn") {
     answerForWork(draft, gate, answer);
     return;
   }
@@ -110,7 +112,7 @@ function answerBlocker(draft: Draft, project: Project, gate: Gate, { verdict, by
     enter(draft, project, reworkNode(draft, project, node));
 }
 
-/** A bot's question, or todos that are stuck. */
+/** A bot's question, or todos or a spawn that are stuck. */
 function answerForWork(draft: Draft, gate: Gate, { verdict, by, words }: GateAnswered): void {
   const goOn = verdict !== "reject";
   const job = draft.jobs.get(gate.job ?? "");
@@ -125,6 +127,15 @@ function answerForWork(draft: Draft, gate: Gate, { verdict, by, words }: GateAns
   if (goOn) {
     job?.inbox.push({ kind: "message", from: by, text: words || "Yes, go on." });
     if (project) addNote(project, by, words);
+    if (gate.spawn) {
+      const inbox = words ? [{ kind: "message" as const, from: by, text: words }] : [];
+      queueJob(draft, {
+        id: requestedId({ key: gate.marker, bot: gate.spawn.bot }),
+        cause: "spawn",
+        ...gate.spawn,
+        inbox,
+      });
+    }
     retryTodos(draft, gate.todos, { by, advice: words });
   } else if (project) endProject(draft, project, "cancelled", `cancelled by ${by}`);
   else if (job) abortJob(draft, job.id, by);

@@ -1,9 +1,12 @@
 import type { Draft } from "../draft.ts";
 import { postNotice } from "../gates/notices.ts";
+import { openGate } from "../gates/open-gate.ts";
 import { deliver } from "../projects/deliver.ts";
 import { isLive, type Job } from "../records.ts";
+import { titleOf } from "../title.ts";
 import { afterFailure } from "./after-failure.ts";
 import { limitsOf } from "./budget.ts";
+import { CONVERSATION } from "./letters.ts";
 import { requeueJob } from "./queue-job.ts";
 
 const MOST_TOLD = 30_000;
@@ -42,5 +45,19 @@ export function takeSpawnResult(draft: Draft, job: Job): void {
     const unread = job.inbox.filter(({ kind }) => kind === "result");
     for (const told of [text, ...unread.map((letter) => letter.text)])
       postNotice(draft, job.thread, told).quotes = true;
+  } else if (isUnheard(draft, job)) {
+    const { bot = "", message = "", by, work } = job;
+    const title = `${bot} did not get it done: ${titleOf(message, 60)}`;
+    const gate = openGate(draft, undefined, {
+      reason: "spawn",
+      title,
+      summary: `Job ${job.id}: ${outcome.slice(0, MOST_IN_LETTER)}`,
+    });
+    gate.spawn = { bot, message, by, work };
   }
+}
+
+/** On a hosted runner nobody sees a job fail, and a green run would hide it. */
+function isUnheard({ runner }: Draft, { status, outcome, by }: Job): boolean {
+  return runner.holder.kind === "run" && by !== CONVERSATION && (status === "failed" || outcome === "blocked");
 }

@@ -6,7 +6,7 @@ import type { Tool } from "../../agent/tool.ts";
 import { type Demands, finishTool } from "../../agent/tools/finish.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
-import { toolsOf } from "../tools/tools-of.ts";
+import { outgrowsWriteList, toolsOf } from "../tools/tools-of.ts";
 import type { Agent, Conclusion, Desk } from "./desk.ts";
 import { openBrain } from "./open-brain.ts";
 import { systemPromptOf } from "./system-prompt-of.ts";
@@ -35,7 +35,7 @@ export async function runAgent(desk: Desk, agent: Agent, errand: Errand): Promis
   const unstarted = { spend: NOTHING_SPENT, turns: 0, messages: [], outside: new Set<string>() };
   try {
     // An engine has file tools of its own, which must never meet the user's checkout.
-    if (desk.conversation && agent.bot.engine)
+    if (agent.bot.engine && (desk.conversation || outgrowsWriteList(desk, agent)))
       throw new Failure(
         `${agent.bot.id} runs on a coding engine, which needs a job of its own. Spawn it in mode "async".`,
       );
@@ -46,7 +46,11 @@ export async function runAgent(desk: Desk, agent: Agent, errand: Errand): Promis
       const granted = [...(await toolsOf(desk, agent)), ...extensions.tools];
       const tools = [...((await desk.around.adaptTools?.(granted, desk, agent)) ?? granted), ...endingTools(errand)];
       const result = await brain.run(
-        await sessionOf(desk, agent, errand, { tools, contextWindow: brain.contextWindow }),
+        await sessionOf(desk, agent, errand, {
+          tools,
+          outside: extensions.outside,
+          contextWindow: brain.contextWindow,
+        }),
       );
       return {
         ...result,
@@ -98,9 +102,10 @@ async function sessionOf(
   { around, snapshot, signal }: Desk,
   agent: Agent,
   errand: Errand,
-  { tools, contextWindow }: { tools: Tool<Conclusion>[]; contextWindow: number },
+  { tools, outside, contextWindow }: { tools: Tool<Conclusion>[]; outside: Set<string>; contextWindow: number },
 ): Promise<Session<Conclusion>> {
   const { bot, role, limits } = agent;
+  const { keepToolResults } = snapshot.definitions.settings;
   const [system, messages] = await Promise.all([
     systemPromptOf(snapshot, { bot, role, tools, ending: errand.ending === "finish" ? "finish" : "reply" }),
     errand.messages(contextWindow),
@@ -118,7 +123,11 @@ async function sessionOf(
     beforeTurn: errand.listen,
     onEvent(event) {
       if (event.kind === "turn") agent.spent = event.spend;
-      errand.onEvent(event);
+      if (event.kind === "tool" && event.error && outside.has(event.name) && !keepToolResults) {
+        // An error is a result too, so it is shown and not stored.
+        around.onProgress({ kind: "job", job: agent.id, text: `${event.name}: ${event.error}` });
+        errand.onEvent({ ...event, error: "(not stored)" });
+      } else errand.onEvent(event);
     },
   };
 }

@@ -19,8 +19,8 @@ import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Agent } from "../agents/desk.ts";
 import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
-import type { Submit } from "../runtime.ts";
 import { readTodoReport } from "../operations/read-todos.ts";
+import type { Submit } from "../runtime.ts";
 
 /** What a bot's job is, whatever caused it. */
 export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">, Pick<Agent, "role" | "writes"> {

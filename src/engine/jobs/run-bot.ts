@@ -64,7 +64,8 @@ export async function runBot(work: Work): Promise<JobEnding> {
           ...(writes ? await findFlaws(worktree, bot, rulesOf(bot, snapshot)) : []),
         ],
       },
-      messages: (contextWindow) => openingMessages({ snapshot: desk.snapshot, worktree }, job, assignment, contextWindow),
+      messages: (contextWindow) =>
+        openingMessages({ snapshot: desk.snapshot, worktree }, job, assignment, contextWindow),
       // An engine keeps its own history, so what comes in meanwhile waits in the inbox.
       listen: bot.engine ? claim.look : claim.listen,
       onEvent: stepRecorder(around, job.id, account.steps),

@@ -4,7 +4,7 @@ import { datetimeTool } from "../../agent/tools/datetime.ts";
 import { fileTools } from "../../agent/tools/file-tools.ts";
 import { type WriteRules, writeRules } from "../../agent/tools/write-rules.ts";
 import type { Bot } from "../../core/definitions.ts";
-import { WRITING_TOOLS } from "../../core/jobs/can-write.ts";
+import { canWrite, WRITING_TOOLS } from "../../core/jobs/can-write.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Conclusion, Desk } from "../agents/desk.ts";
 import { agentTools } from "./agent-tools.ts";
@@ -23,12 +23,19 @@ export function rulesOf(bot: Bot, { isState, definitions }: Snapshot): WriteRule
   return writeRules({ write: bot.write, isState, definitions: definitions.settings.botFolders });
 }
 
+/** What a sync child's commands write is checked only as its parent's work, which would undo a `write` list of its own. */
+export function outgrowsWriteList({ job, snapshot }: Desk, { isSync, bot }: Agent): boolean {
+  const owner = snapshot.definitions.bots.get(job?.bot ?? "");
+  return isSync && bot.write !== undefined && owner !== undefined && canWrite(owner);
+}
+
 /** The built-in tools that a bot's file and its role grant. */
 export async function toolsOf(desk: Desk, agent: Agent): Promise<Tool<Conclusion>[]> {
   const { bot, role, writes } = agent;
   const { worktree, shell, snapshot } = desk;
   const granted = new Set([...ALWAYS[role], ...bot.tools]);
   if (role !== "child") granted.delete("askMainAgent");
+  if (outgrowsWriteList(desk, agent)) granted.delete("bash");
   // A change that would not be kept must not seem to have worked.
   if (!writes) for (const name of WRITING_TOOLS) if (name !== "bash") granted.delete(name);
 

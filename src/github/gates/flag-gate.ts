@@ -25,7 +25,9 @@ function assigneesOf(gate: Gate, { state, definitions }: Snapshot): string[] {
     gate.project === undefined ? status === "active" : id === gate.project,
   );
   const names =
-    gate.job && !gate.project ? [state.jobs.get(gate.job)?.by] : waiting.map(({ started_by }) => started_by);
+    (gate.job ?? gate.spawn) && !gate.project
+      ? [(gate.spawn ?? state.jobs.get(gate.job ?? ""))?.by]
+      : waiting.map(({ started_by }) => started_by);
   const starters = [...new Set(names.flatMap((name) => /^@([\w-]+)$/.exec(name ?? "")?.[1] ?? []))];
   if (approvers.length === 0) return starters;
   const allowed = starters.filter((login) => approvers.includes(login.toLowerCase()));

@@ -14,6 +14,7 @@ const STOPS: Partial<Record<Gate["reason"], string>> = {
   "day-budget": "wait for tomorrow",
   question: "stop the job",
   todo: "leave it blocked",
+  spawn: "leave it",
 };
 
 export interface GateView {
@@ -77,7 +78,7 @@ function howToAnswer({ offer, reason, approvals, project }: Gate): string {
     return `Answer with a comment:\n- \`/approve\` to go on${needed}\n- \`/changes <what>\` for another round\n- \`/reject\`, or close this issue, to reject`;
   }
   const stop = project ? "cancel the project" : (STOPS[reason] ?? "stop");
-  const words = project || reason === "question" || reason === "todo" ? ", with your answer or advice after it" : "";
+  const words = reason !== "model" && reason !== "day-budget" ? ", with your answer or advice after it" : "";
   return `Answer with a comment:\n- \`/approve\` to go on${words}\n- \`/reject\`, or close this issue, to ${stop}`;
 }
 
