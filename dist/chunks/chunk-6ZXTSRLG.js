@@ -1,0 +1,20 @@
+import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
+import{b as E}from"./chunk-XOT7ALFO.js";import{b as v}from"./chunk-7DDDY44N.js";import{a as N}from"./chunk-DVCOF3MN.js";import{a as x,b as J,c as j,d as B,e as D,f as I}from"./chunk-62FGIJGE.js";import{a as y,b as M}from"./chunk-LU6EYORA.js";import{e as A,h as F,i as W}from"./chunk-OHHCNZKG.js";import{$ as C}from"./chunk-ZYECJUAC.js";import{G as $,Q as T,aa as S,ba as O,ma as R}from"./chunk-MH2ERLZO.js";var L=6e3;function _({project:t,node:e,reports:r,outputs:s,steps:n,room:p,...d}){let{title:o,goal:a,progress:u}=t,{notes:h,trail:g,setback:i,check:m}=u,w=M([...r.values()],p),f=g.slice(0,-1).findLast(c=>c.result),b=h.map(({by:c,node:l,visit:k,text:H})=>`${c} at ${l}${k>=g.length-1?" (just now)":""}:
+${H}`),P=[...s].map(([c,l])=>y(c===m?.report&&m.stale?`${c}, before the latest changes`:c,V(l)));return x([["Goal",a.includes(o.replace(/…$/,""))?a:`${o}
+
+${a}`],["Reports so far",[...r.keys()].map((c,l)=>y(c,w[l]??"")).join(`
+
+`)],["Last result",f?.result&&y(`${f.by} at ${f.node}`,f.result)],["What was run",P.join(`
+
+`)],["What reviewers said, oldest first",b.join(`
+
+`)],...J(d),j(n?n.own.setback:i),[`Your task (${e.id})`,[e.task.trim(),...n?Y(n):q(e)].join(`
+
+`)]])}function V(t){return t.length<=L?t:`${t.slice(0,t.indexOf(`
+`))}
+[the start of the output is cut]
+${t.slice(-L).toWellFormed()}`}function Y({own:t,all:e}){return[...e.filter(({id:s,status:n})=>n==="done"&&t.after.includes(s)).map(({title:s,result:n})=>y(`the finished todo "${s}"`,n??"")),`The work is split into todos, and other jobs do the rest, some at this moment. Do only this one (${t.id}):`,`## ${t.title}
+
+${t.body}`.trim()]}function q({output:t,branches:e,steps:r}){let s=e.map(({condition:n},p)=>`${p+1}. ${n}`);return[...r?[F]:[],...t?[`Hand in the whole of ${t} as \`report\` when you finish. Do not write it as a file.`]:[],...s.length>0?[`Give as \`branch\` the number of the one that holds:
+${s.join(`
+`)}`]:[]]}function ft(t,e){let{state:r,definitions:s}=e,n=R(e,t.bot??""),p=t.todos.flatMap(o=>r.todos.get(o)??[]),d={bot:n,role:"worker",ending:"finish",writes:E(n),branch:t.work,name:t.id,place:{attempt:t.attempt}};switch(t.cause){case"phase":case"step":return{...d,...z(t,e)};case"repair":{let o=U(t,e),a=async()=>I(o,s.workflows.get(o.workflow),t.choices);return{...d,writes:!1,demands:{branches:t.choices},prompt:a}}case"todo":{let[o]=p;if(!o)throw new $("The todo is gone.");let a=O(r.todos),u=o.after.flatMap(i=>a(i,o.project)),h=async i=>({todo:i,report:await v(e,i)}),g=async i=>B(o,await Promise.all(u.map(h)),i);return{...d,name:o.id,prompt:g}}case"route":return{...d,writes:!1,prompt:async()=>D(p,s)};case"spawn":case"chat":{let a=t.parent!==void 0||t.by===C?"child":n.id===s.settings.leader?"leader":"worker";return{...d,role:a,ending:a==="leader"?"reply":"either",prompt:async()=>t.message??""}}}}function U(t,{state:e}){let r=e.projects.get(t.project??"");if(!r)throw new $(`The project ${t.project} is gone.`);return r}function z(t,e){let r=U(t,e),{trail:s,reports:n,check:p,branch:d}=r.progress,o=e.definitions.workflows.get(r.workflow)?.nodes.get(r.phase);if(o?.kind!=="task")throw new $(`The workflow no longer has a task for ${t.node}.`);let a=e.state.todos.get(t.todos[0]??""),u={branches:a?[]:o.branches.map(({condition:i})=>i),report:a?void 0:o.output,async unmet({report:i=""}){let m=o.steps?W(i):void 0;return m?.kind==="wrong"?[m.problem]:[]}},h=async({contextWindow:i,...m})=>{let w=e.definitions.workflows.get(r.workflow)?.nodes.get(s.at(-2)?.node??""),f=[p?.report,s.at(-2)?.by==="CI"&&A,w?.kind==="run"&&(w.output??`${w.id}.md`)].filter(k=>!!k),b=(o.inputs?[...o.inputs,`${o.id}-notes.md`]:n).filter(k=>!f.includes(k)),[P,c]=await Promise.all([G(e,r.id,b),G(e,r.id,f)]),l=a&&{own:a,all:S(e.state.todos,r.id)};return _({project:r,node:o,reports:P,outputs:c,steps:l,room:i,...m})},g=s.filter(i=>i.node===o.id).length;return{branch:d,name:r.id,demands:u,place:{node:o.id,visit:g,attempt:t.attempt},prompt:h}}async function G(t,e,r){let s=await t.readState(r.map(n=>T(e,n)));return new Map([...s].map(([n,p])=>[n.slice(e.length+1),N(p)]))}export{ft as a};

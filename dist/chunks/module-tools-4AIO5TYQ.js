@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o}from"./chunk-J3MBJUTM.js";import"./chunk-IWVPJZFG.js";import"./chunk-NGCNM7UD.js";import"./chunk-J57S52Q5.js";import"./chunk-GEABF7MG.js";import"./chunk-BXD5CH3J.js";import"./chunk-WSAOCXFB.js";import"./chunk-VABGHS7J.js";import"./chunk-THFZZIC2.js";import"./chunk-5MZ25IFS.js";export{o as moduleTools};
