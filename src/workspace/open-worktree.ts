@@ -34,8 +34,16 @@ async function openAt(repository: GitRepository, options: Options, start: Start)
   const folder = await openJobFolder(repository, start.tree);
   const since = { job: start.tree, branch: start.base };
 
+  let rest: { tree?: Promise<string> } | undefined;
+
+  function now(): Promise<string> {
+    if (!rest) return folder.snapshot();
+    rest.tree ??= folder.snapshot();
+    return rest.tree;
+  }
+
   async function sources(when: "opened" | "now") {
-    const entries = await treeEntries(git, when === "now" ? await folder.snapshot() : start.tree, {});
+    const entries = await treeEntries(git, when === "now" ? await now() : start.tree, {});
     return new Map(entries.filter(({ path }) => !isState(path)).map(({ path, ...entry }) => [path, entry]));
   }
 
@@ -44,7 +52,16 @@ async function openAt(repository: GitRepository, options: Options, start: Start)
     dir: folder.dir,
     conflicts: start.conflicts,
     files: folder.files,
-    restore: folder.restore,
+    async restore(paths) {
+      await folder.restore(paths);
+      if (rest) rest = {};
+    },
+    atRest(action) {
+      rest = {};
+      return action().finally(() => {
+        rest = undefined;
+      });
+    },
     close: folder.close,
     setAside: folder.setAside,
     leftovers: folder.leftovers,
@@ -57,11 +74,11 @@ async function openAt(repository: GitRepository, options: Options, start: Start)
       const commit = parent && merging.length === 0 ? parent : await commitTree(git, { ...start, message: "Merge" });
       await writeGitFolder(folder.git, { commit, branch: branch ?? repository.defaultBranch });
     },
-    changes: async (scope) => changedFiles(git, since[scope], await folder.snapshot()),
-    diff: async (scope, paths) => readableDiff(git, since[scope], await folder.snapshot(), paths),
+    changes: async (scope) => changedFiles(git, since[scope], await now()),
+    diff: async (scope, paths) => readableDiff(git, since[scope], await now(), paths),
     async save(message, { runsCi } = { runsCi: false }) {
       if (!branch) return undefined;
-      const tree = await folder.snapshot();
+      const tree = await now();
       // A conflict with no markers, as between an edit and a deletion, can be settled by leaving the file as it is.
       if (tree === start.tree && (start.parents.length === 1 || (await hasMarkers(git, start)))) return undefined;
       const to = await commitTree(git, {

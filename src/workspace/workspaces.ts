@@ -61,6 +61,8 @@ export interface Worktree {
   diff(scope: "job" | "branch", paths?: string[]): Promise<string>;
   /** The paths of the files that are tracked, or new and not ignored. */
   files(): Promise<string[]>;
+  /** Within `action` the files are read once, so that all its checks, and a `save`, are of the same content. */
+  atRest<T>(action: () => Promise<T>): Promise<T>;
   /** Puts these paths back as they were when the worktree was opened. */
   restore(paths: string[]): Promise<void>;
   /** Commits the job's changes with `[skip ci]`, unless `runsCi`. There is no update when the job changed nothing. */

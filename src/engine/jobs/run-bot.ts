@@ -58,11 +58,12 @@ export async function runBot(work: Work): Promise<JobEnding> {
       demands: {
         branches: [],
         ...assignment.demands,
-        unmet: async (finish) => [
-          ...((await assignment.demands?.unmet?.(finish)) ?? []),
-          ...(await breaches()).map(({ reason }) => reason),
-          ...(writes ? await findFlaws(worktree, bot, rulesOf(bot, snapshot)) : []),
-        ],
+        unmet: (finish) =>
+          worktree.atRest(async () => [
+            ...((await assignment.demands?.unmet?.(finish)) ?? []),
+            ...(await breaches()).map(({ reason }) => reason),
+            ...(writes ? await findFlaws(worktree, bot, rulesOf(bot, snapshot)) : []),
+          ]),
       },
       messages: (contextWindow) =>
         openingMessages({ snapshot: desk.snapshot, worktree }, job, assignment, contextWindow),
@@ -75,19 +76,21 @@ export async function runBot(work: Work): Promise<JobEnding> {
 
     // A job that stops early keeps its changes too, and the next attempt goes on from them.
     await bench.shell.close();
-    const refused = await breaches();
-    if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
-    const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
-    const ending =
-      outOfMoney(work, result) ??
-      endingOf(
-        result.ending,
-        around,
-        refused.map(({ reason }) => `Left out of the commit: ${reason}`),
-      );
-    if (assignment.land) return assignment.land(ending, worktree);
-    if (writes) account.update = await worktree.save(message);
-    return ending;
+    return worktree.atRest(async () => {
+      const refused = await breaches();
+      if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
+      const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
+      const ending =
+        outOfMoney(work, result) ??
+        endingOf(
+          result.ending,
+          around,
+          refused.map(({ reason }) => `Left out of the commit: ${reason}`),
+        );
+      if (assignment.land) return assignment.land(ending, worktree);
+      if (writes) account.update = await worktree.save(message);
+      return ending;
+    });
   });
 }
 

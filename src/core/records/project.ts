@@ -1,0 +1,113 @@
+import type { Spend } from "../spend.ts";
+
+export const PROJECT_STATUSES = ["active", "waiting", "blocked", "paused", "done", "cancelled"] as const;
+export type ProjectStatus = (typeof PROJECT_STATUSES)[number];
+
+export interface Project {
+  id: string;
+  title: string;
+  workflow: string;
+  phase: string;
+  status: ProjectStatus;
+  started_by?: string;
+  /** Runs every task, in place of the bots that the workflow names. */
+  bot?: string;
+  goal: string;
+  progress: Progress;
+}
+
+/** The engine's own account of a project, kept apart so that `project.md` stays short and the user's. */
+export interface Progress {
+  /** As the engine left them. A `project.md` that differs was steered by hand. */
+  phase?: string;
+  status?: ProjectStatus;
+  /** The id of the request that started the project, which a replay repeats. */
+  request?: string;
+  /** Numbers the project's jobs and gates. */
+  serial: number;
+  /** Failed attempts in this visit, and what stopped the last. */
+  attempts: number;
+  setback?: string;
+  cost: Spend;
+  extra_usd: number;
+  /** Nodes that a person allowed another `max_visits`, once for each time. */
+  extra_visits: string[];
+  /** The work branch, once there is work on it, and its open pull request. */
+  branch?: string;
+  pull?: WorkPull;
+  /** The report that the todos were made from, and the visit in which they were. */
+  planned?: { blob: string; visit: number };
+  check?: CheckRun;
+  /** The issue that the project came from, and what its progress comment last said. */
+  home?: { thread: number; told?: string };
+  threads: number[];
+  /** The newest comments that were taken as a command, and as an answer. */
+  last_command: number;
+  last_answer?: number;
+  ended?: string;
+  reports: string[];
+  notes: Note[];
+  /** Empty until the project starts. Its length is the number of the current visit. */
+  trail: Visit[];
+}
+
+export interface Visit {
+  node: string;
+  at: string;
+  by?: string;
+  result?: string;
+  /** Of a gate. */
+  approved?: boolean;
+  /** Project Runner was asked what to do about this visit. */
+  repaired?: boolean;
+}
+
+/** The last run of the `check` command. */
+export interface CheckRun {
+  command: string;
+  exit_code: number;
+  report: string;
+  /** Of the source that it passed on, which need not be checked again. */
+  fingerprint?: string;
+  /** Files have changed since. */
+  stale: boolean;
+}
+
+/** A person's words, which later jobs read. */
+export interface Note {
+  by: string;
+  node: string;
+  visit: number;
+  text: string;
+}
+
+/** A work branch's pull request outlives each gate on it, so it remembers which answers were taken. */
+export interface WorkPull {
+  number: number;
+  url: string;
+  node: string;
+  last_comment: number;
+  last_review: number;
+  /** How often the user's CI has sent the work back, and the head on which a person let it fail. */
+  ci_rounds: number;
+  ci_waived?: string;
+}
+
+export function hasEnded(project: Project): boolean {
+  return project.status === "done" || project.status === "cancelled";
+}
+
+export function newProgress(): Progress {
+  return {
+    serial: 0,
+    attempts: 0,
+    cost: { usd: 0, tokens: 0, unpriced: 0 },
+    extra_usd: 0,
+    extra_visits: [],
+    threads: [],
+    last_command: 0,
+    reports: [],
+    notes: [],
+    trail: [],
+  };
+}
