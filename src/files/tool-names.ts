@@ -5,8 +5,7 @@ export const TOOL_GROUPS = {
   agents: ["spawnAgent", "checkAgentJob", "abortAgent", "chatAgent", "listAgents", "askMainAgent"],
   projects: ["startProject", "projectStatus", "decideGate"],
   people: ["askHuman", "sendFile"],
-  schedules: ["scheduleSet", "scheduleList", "scheduleDelete", "scheduleHistory"],
-  knowledge: ["loadSkill", "shapes"],
+  knowledge: ["loadSkill"],
   pages: ["checkLinks"],
 } as const;
 
@@ -23,11 +22,6 @@ const OTHER_NAMES: Record<string, readonly ToolName[]> = {
   subagent_start: ["spawnAgent"],
   subagent_chat: ["chatAgent"],
   subagent_list: ["listAgents"],
-  cron_create: ["scheduleSet"],
-  cron_update: ["scheduleSet"],
-  cron_get: ["scheduleList"],
-  cron_list: ["scheduleList"],
-  cron_delete: ["scheduleDelete"],
   // Claude Code
   Read: ["readFile"],
   NotebookRead: ["readFile"],

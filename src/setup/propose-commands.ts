@@ -33,13 +33,14 @@ function node(files: Files): ProposedCommands | undefined {
   const uses = (manager: string, ...locks: string[]) =>
     manifest.packageManager ? String(manifest.packageManager).startsWith(`${manager}@`) : locks.some(files.has);
 
-  if (uses("pnpm", "pnpm-lock.yaml")) return propose("pnpm install --frozen-lockfile", "pnpm test");
-  if (uses("bun", "bun.lock", "bun.lockb")) return propose("bun install --frozen-lockfile", "bun run test");
+  // Each may update the lock file, or a bot could never add a dependency.
+  if (uses("pnpm", "pnpm-lock.yaml")) return propose("pnpm install --no-frozen-lockfile", "pnpm test");
+  if (uses("bun", "bun.lock", "bun.lockb")) return propose("bun install", "bun run test");
   if (uses("yarn", "yarn.lock")) {
     const isBerry = files.text("yarn.lock").includes("__metadata:");
-    return propose(`yarn install ${isBerry ? "--immutable" : "--frozen-lockfile"}`, "yarn test");
+    return propose(`yarn install${isBerry ? " --no-immutable" : ""}`, "yarn test");
   }
-  if (["package-lock.json", "npm-shrinkwrap.json"].some(files.has)) return propose("npm ci", "npm test");
+  if (["package-lock.json", "npm-shrinkwrap.json"].some(files.has)) return propose("npm install", "npm test");
   // A lock file that setup wrote would end up in the bot's diff.
   const needsInstall = manifest.dependencies || manifest.devDependencies || manifest.workspaces;
   return propose(needsInstall ? "npm install --no-package-lock" : undefined, "npm test");

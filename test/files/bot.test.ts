@@ -43,7 +43,7 @@ test.each([
   ["tools: READ_FILE, Read, Grep, my_tool", ["readFile", "searchFiles", "my_tool"]],
   ["tools: [People, subagent_start, constructor]", ["askHuman", "sendFile", "spawnAgent", "constructor"]],
   ["tools: []", []],
-  ["allowed_tools: [cron_create]", ["scheduleSet"]],
+  ["allowed_tools: [subagent_start]", ["spawnAgent"]],
   ["tools: Read, Bash\ndisallowedTools: Bash(rm:*)", ["readFile"]],
 ])("%j grants what it says", (front, tools) => {
   expect(read(front)).toMatchObject({ value: { tools }, problems: [] });

@@ -35,7 +35,7 @@ test("writes the squad, the settings and the workflows, and commits nothing", as
   expect(parse(read("forgeline.yml"))).toEqual({
     model: "openai:gpt-5",
     state: { path: "projects" },
-    setup: "npm ci",
+    setup: "npm install",
     check: "npm test",
   });
   expect(result.nextSteps.join("\n")).toContain("\ngh secret set OPENAI_API_KEY");

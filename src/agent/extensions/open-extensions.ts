@@ -77,7 +77,10 @@ export async function openExtensions(request: ExtensionRequest): Promise<Extensi
     warn(`${bot.file}: there is no tool "${name}", so it grants nothing.`);
   }
   return {
-    tools: [...(bot.tools.includes("loadSkill") ? [skillTool(request)] : []), ...outside],
+    tools: [
+      ...(bot.tools.includes("loadSkill") && definitions.skills.size > 0 ? [skillTool(request)] : []),
+      ...outside,
+    ],
     outside: new Set(outside.map(({ name }) => name)),
     close,
   };

@@ -35,8 +35,8 @@ export async function composePrompt(request: PromptRequest): Promise<string> {
 
 function partsOf({ role, tools, definitions }: PromptRequest): (Section | "body")[] {
   if (role === "leader") return ["body", "SUBAGENTS", "TOOLS", "SKILLS"];
-  if (role === "child") return ["SUBAGENT", "body", "TOOLS"];
-  return has(tools, "loadSkill") && definitions.skills.size > 0 ? ["body", "SKILLS"] : ["body"];
+  const skills: Section[] = has(tools, "loadSkill") && definitions.skills.size > 0 ? ["SKILLS"] : [];
+  return role === "child" ? ["SUBAGENT", "body", "TOOLS", ...skills] : ["body", ...skills];
 }
 
 function has(tools: PromptRequest["tools"], wanted: string): boolean {

@@ -1,6 +1,7 @@
 import { later } from "../deadlines.ts";
-import { type Draft, tell } from "../draft.ts";
+import { type Draft, nodeOf, tell } from "../draft.ts";
 import type { Fact, JobEnded, JobEnding } from "../facts.ts";
+import { blockProject } from "../gates/open-gate.ts";
 import { INBOX, patchFile, reportFile, transcriptFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
 import { recordExit } from "../projects/reach-run.ts";
@@ -30,7 +31,7 @@ export function endJob(draft: Draft, fact: JobEnded): void {
     job.work = fact.update.branch;
     const progress = job.visit === undefined ? undefined : draft.projects.get(job.project ?? "")?.progress;
     if (progress) progress.branch = job.work;
-    deliverAgain(draft, job);
+    deliverAgain(draft, job, fact.ending);
     // A chat may commit to a project's branch too.
     for (const project of draft.projects.values()) {
       const { branch, check } = project.progress;
@@ -47,13 +48,16 @@ export function endJob(draft: Draft, fact: JobEnded): void {
   const { ending } = fact;
   if (fact.transcript) job.transcript = keepTranscript(draft, job, fact.transcript);
   job.inbox = job.inbox.slice(fact.heard ?? 0);
+  // A retry that goes on from a transcript believes its todos are made, and a choice of bot is good whatever came next.
+  if (ending.kind !== "failed" || fact.transcript || job.cause === "route") {
+    changeTodos(draft, fact.todos ?? [], { by: job.bot ?? job.id, depth: job.depth + 1, isBot: true });
+  }
   if (ending.kind === "failed") {
     failJob(draft, job, ending.fault, ending.error);
     if (ending.waitMs) job.retry_at = later(draft.now, ending.waitMs);
     return;
   }
   job.error = undefined;
-  changeTodos(draft, fact.todos ?? [], { by: job.bot ?? job.id, depth: job.depth + 1, isBot: true });
   if (ending.kind === "suspended") suspendJob(draft, job, ending);
   else if (ending.kind === "exited" && isOnHold(draft, job))
     failJob(draft, job, "interrupted", "Its project could not be read.");
@@ -61,11 +65,22 @@ export function endJob(draft: Draft, fact: JobEnded): void {
   else finishJob(draft, job, ending);
 }
 
-/** A follow-up has changed work that is already on its way, so that is checked and offered anew. */
-function deliverAgain(draft: Draft, job: Job): void {
+/** A follow-up has changed work that is already on its way, so that is checked and offered anew once it is whole. */
+function deliverAgain(draft: Draft, job: Job, ending: JobEnding): void {
   const project = draft.projects.get(job.delivery ?? "");
-  if (!project || hasEnded(project)) job.delivery = undefined;
-  else enter(draft, project, draft.definitions.workflows.get(project.workflow)?.start ?? project.phase);
+  if (!project || hasEnded(project)) {
+    job.delivery = undefined;
+    return;
+  }
+  const isWhole = ending.kind === "finished" && ending.outcome !== "blocked";
+  const work = project.progress.trail.findLast(
+    ({ result, node }) => result && nodeOf(draft, project, node)?.kind === "task",
+  );
+  if (isWhole && work) work.result = `${work.result}\n\nThen: ${ending.summary}`.slice(-4000);
+  enter(draft, project, draft.definitions.workflows.get(project.workflow)?.start ?? project.phase);
+  if (isWhole) return;
+  const summary = `A follow-up to job ${job.id} changed ${job.work} and has not finished. Approving offers the branch as it is.`;
+  blockProject(draft, project, { title: "The branch holds unfinished changes", summary });
 }
 
 function finishJob(

@@ -32,12 +32,24 @@ export function recordExit(draft: Draft, job: Job, exit: Extract<JobEnding, { ki
   const result = `\`${titleOf(command, 200)}\` exited with code ${code}.`;
   const indented = output.trimEnd().replace(/^(?=.)/gm, "    ");
   const last = project?.progress.check;
-  const wasSkipped =
-    last?.exit_code === 0 && last.report === report && last.command === command && last.fingerprint === fingerprint;
+  const isRepeat = fingerprint !== undefined && last?.command === command && last.fingerprint === fingerprint;
+  const wasSkipped = isRepeat && last.exit_code === 0 && last.report === report;
+  const isHopeless = isRepeat && last.exit_code !== 0 && code !== 0;
   if (!wasSkipped) draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indented}\n` });
   Object.assign(job, { status: "completed", exit_code: code, report, result });
   if (project && node?.kind === "run" && node.command.kind === "setting") {
-    project.progress.check = { command, exit_code: code, report, fingerprint, stale: false };
+    project.progress.check = {
+      command,
+      exit_code: code,
+      report,
+      fingerprint: isHopeless ? undefined : fingerprint,
+      stale: false,
+    };
+  }
+  if (isHopeless) {
+    const error =
+      "The check failed again, and no file has changed since it last did, so another round would only cost money. The cause may be `setup`, `check` or the sandbox. Approving runs it again, and sends any failure back with your advice.";
+    Object.assign(job, { status: "failed", fault: "stuck", error });
   }
   tell(draft, job, code === 0 ? "passed" : `exited with code ${code}`);
 }

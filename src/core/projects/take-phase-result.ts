@@ -55,6 +55,6 @@ function takeFailure(draft: Draft, project: Project, job: Job): void {
   const sequel = afterFailure(draft, job, project.phase);
   Object.assign(project.progress, { attempts: sequel.attempts, setback: sequel.error });
   if (job.cause === "repair") return;
-  if (sequel.kind === "stop") blockProject(draft, project, sequel);
+  if (sequel.kind === "stop") blockProject(draft, project, { ...sequel, reports: job.report ? [job.report] : [] });
   else if (job.retry_at) queuePhase(draft, project, { bot: job.bot, not_before: job.retry_at });
 }

@@ -6,6 +6,7 @@ export interface Step {
   number: number;
   title: string;
   after: number[];
+  saysAfter?: boolean;
   body: string;
 }
 
@@ -25,34 +26,49 @@ What to change, in which files, and the test that shows it works.
  */
 export function readSteps(report: string): Steps {
   const steps: Step[] = [];
+  /** The numbers of headings that look like steps and were not taken for one. */
+  const strays: number[] = [];
   let [fence, isInside, current]: [string | undefined, boolean, Step | undefined] = [undefined, false, undefined];
   for (const line of report.replace(/^\uFEFF/, "").split(/\r\n?|\n/)) {
-    const marks = /^ {0,3}(`{3,}|~{3,})/.exec(line)?.[1];
+    const [, marks, rest = ""] = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)/.exec(line) ?? [];
     const isCode = fence !== undefined || marks !== undefined;
-    if (marks) fence = !fence ? marks : marks.startsWith(fence) ? undefined : fence;
+    if (marks) fence = !fence ? marks : marks.startsWith(fence) && !rest.trim() ? undefined : fence;
 
     if (!isCode && /^#{1,2}\s/.test(line)) [isInside, current] = [/^#+\s+steps:?\s*$/i.test(line), undefined];
-    const [, number, title] = (!isCode && isInside && /^###\s+(?:step\s+)?(\d{1,4})[.:)]?\s+(\S.*)/i.exec(line)) || [];
-    if (number && title) {
-      const before = steps.at(-1);
+    const [, level, number, title] = /^(#{2,3})\s+(?:step\s+)?(\d{1,4})[.:)]?\s+(\S.*)/i.exec(line) ?? [];
+    const before = steps.at(-1);
+    if (number && title && level === "###" && isInside && !isCode) {
       current = { number: Number(number), title: title.trim(), after: before ? [before.number] : [], body: "" };
       if (steps.push(current) > MOST_STEPS) return wrong(`There are more than ${MOST_STEPS} steps.`);
+      strays.length = 0;
       continue;
     }
-    if (!current) continue;
-    const after = isCode
-      ? undefined
-      : /^[\s*_-]{0,8}(?:after|depends on)[*_]{0,2}:[*_]{0,2}(.*)/i.exec(line)?.[1]?.trim();
-    if (after === undefined) current.body += `${line}\n`;
-    else if (/^(none|nothing|-|—)?\.?$/i.test(after)) current.after = [];
-    else if (after.replace(/steps?|and|[\d\s,#.]/gi, "") === "")
-      current.after = (after.match(/\d+/g) ?? []).map(Number);
-    else
-      return wrong(
-        `Step ${current.number} says "After: ${after.slice(0, 60)}". Write step numbers, such as 1, 2, or none.`,
-      );
+    if (number && before) strays.push(Number(number));
+    const problem = current && addLine(current, line, isCode);
+    if (problem) return wrong(problem);
   }
-  return checked(steps.map((step) => ({ ...step, body: step.body.trim() })));
+  const next = (steps.at(-1)?.number ?? 0) + 1;
+  if (strays[0] === next) {
+    return wrong(
+      `Step ${next} would be left out. Start it with "### ${next}.", and before it, close every code block and use no "#" or "##" heading.`,
+    );
+  }
+  return checked(steps.map(({ saysAfter: _, ...step }) => ({ ...step, body: step.body.trim() })));
+}
+
+/** Further down a step, "After:" may well be prose, so there it counts only if it names steps. */
+function addLine(step: Step, line: string, isCode: boolean): string | undefined {
+  const after = isCode
+    ? undefined
+    : /^[\s*_-]{0,8}(?:after|depends on)[*_]{0,2}:[*_]{0,2}(.*)/i.exec(line)?.[1]?.trim();
+  const isFirst = step.body.trim() === "" && !step.saysAfter;
+  const isList = !!after && /^(none|nothing|-|—)\.?$|^(steps?|and|[\d\s,#.])+$/i.test(after);
+  if (isList && !step.saysAfter)
+    Object.assign(step, { after: (after.match(/\d+/g) ?? []).map(Number), saysAfter: true });
+  else if (after && isFirst)
+    return `Step ${step.number} says "After: ${after.slice(0, 60)}". Write step numbers, such as 1, 2, or none.`;
+  else step.body += `${line}\n`;
+  return undefined;
 }
 
 function checked(steps: Step[]): Steps {

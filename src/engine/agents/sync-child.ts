@@ -5,7 +5,10 @@ import { canWrite } from "../../core/jobs/can-write.ts";
 import { newJob } from "../../core/jobs/queue-job.ts";
 import type { Job } from "../../core/records.ts";
 import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
+import { findFlaws } from "../jobs/check-changes.ts";
+import { rulesOf } from "../tools/tools-of.ts";
 import type { Agent, Desk, SyncChild } from "./desk.ts";
+import { endingFor } from "./ending-for.ts";
 import { billTo, moneyLeft, newAgent } from "./purse.ts";
 import { runAgent } from "./run-agent.ts";
 import { stepRecorder } from "./step-recorder.ts";
@@ -64,8 +67,15 @@ export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, t
   agent.onSpend = () => bill(addSpend(agent.spent, agent.spentBelow));
   const record = stepRecorder(desk.around, job.id, job.steps);
 
+  const worktree = agent.writes && "restore" in desk.worktree ? desk.worktree : undefined;
+  const changedPaths = async () => (await worktree?.changes("job"))?.map(({ path }) => path) ?? [];
+  const parents = new Set(await changedPaths());
   const result = await runAgent(desk, agent, {
-    ending: "either",
+    ending: endingFor(bot),
+    demands: {
+      branches: [],
+      unmet: async () => (worktree ? findFlaws(worktree, bot, rulesOf(bot, desk.snapshot)) : []),
+    },
     messages: async () => [...child.messages, { role: "user", content: text }],
     listen: desk.look,
     onEvent(event) {
@@ -78,12 +88,17 @@ export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, t
 
   const { ending } = result;
   const end = ending.kind === "ended" ? ending.value : undefined;
+  // Its parent would otherwise hand half-done work in as its own.
+  const isHalfDone = !end || (end.kind === "finished" && end.outcome === "blocked");
+  const dropped = isHalfDone ? (await changedPaths()).filter((path) => !parents.has(path)) : [];
+  if (dropped.length > 0) await worktree?.restore(dropped);
+  const undone = dropped.length > 0 ? ` Its changes to ${dropped.slice(0, 20).join(", ")} were undone.` : "";
   Object.assign(job, {
     status: !end ? "failed" : end.kind === "finished" ? "completed" : "waiting",
     outcome: end?.kind === "finished" ? end.outcome : undefined,
-    result: end?.kind === "finished" ? [end.summary, end.report].filter(Boolean).join("\n\n") : "",
+    result: end?.kind === "finished" ? [end.summary, end.report].filter(Boolean).join("\n\n") + undone : "",
     question: end?.kind === "suspended" ? end.question : undefined,
-    error: end ? undefined : "error" in ending ? ending.error : "It was stopped.",
+    error: end ? undefined : ("error" in ending ? ending.error : "It was stopped.") + undone,
     model: result.model,
     cost: addSpend(job.cost, result.spend),
     turns: job.turns + result.turns,

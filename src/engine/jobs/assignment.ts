@@ -17,6 +17,7 @@ import { textOf } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Agent } from "../agents/desk.ts";
+import { endingFor } from "../agents/ending-for.ts";
 import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
 import { readTodoReport } from "../operations/read-todos.ts";
@@ -85,7 +86,12 @@ export function assignmentOf(job: Job, snapshot: Snapshot): Assignment {
     case "chat": {
       const isChild = job.parent !== undefined || job.by === CONVERSATION;
       const role = isChild ? "child" : bot.id === definitions.settings.leader ? "leader" : "worker";
-      return { ...usual, role, ending: role === "leader" ? "reply" : "either", prompt: async () => job.message ?? "" };
+      return {
+        ...usual,
+        role,
+        ending: role === "leader" ? "reply" : endingFor(bot),
+        prompt: async () => job.message ?? "",
+      };
     }
   }
 }

@@ -19,7 +19,7 @@ import type { Surroundings } from "../runtime.ts";
 import { rulesOf } from "../tools/tools-of.ts";
 import { type Assignment, assignmentOf } from "./assignment.ts";
 import { chatAssignment } from "./chat-assignment.ts";
-import { findBreaches, findFlaws } from "./check-changes.ts";
+import { findBreaches, findFlaws, findSilentConflicts } from "./check-changes.ts";
 import { watchClaim } from "./watch-claim.ts";
 import type { Work } from "./work-job.ts";
 
@@ -88,8 +88,12 @@ export async function runBot(work: Work): Promise<JobEnding> {
           refused.map(({ reason }) => `Left out of the commit: ${reason}`),
         );
       if (assignment.land) return assignment.land(ending, worktree);
-      if (writes) account.update = await worktree.save(message);
-      return ending;
+      if (!writes) return ending;
+      const unsettled = await findSilentConflicts(worktree);
+      account.update = await worktree.save(message);
+      if (!account.update || unsettled.length === 0) return ending;
+      const error = `The default branch and ${account.update.branch} both changed ${unsettled.slice(0, 20).join(", ")}, in a way that cannot be merged. The branch now holds only one side. Put the right version there if it is the wrong one, then approve.`;
+      return { kind: "failed", fault: "stuck", error };
     });
   });
 }

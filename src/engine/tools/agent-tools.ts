@@ -45,8 +45,27 @@ export function agentTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
     return { job: job.id, nonce: job.claim.nonce, depth, usd, spawns };
   }
 
-  async function spawnAsync(bot: Bot, asked: { key: string; message: string; share?: number }): Promise<string> {
-    const { key, message, share } = asked;
+  const asked = new Map<string, number>();
+
+  /** A retry starts from nothing, so its nth child of a bot has the id that the attempt before it gave one. */
+  async function nextChild({ id: bot }: Bot): Promise<{ key: string; earlier?: Job }> {
+    const { job } = desk;
+    if (!job || job.transcript || job.cause === "spawn") return { key: randomUUID() };
+    asked.set(bot, (asked.get(bot) ?? 0) + 1);
+    const task = job.cause === "chat" ? [job.id] : [job.project, job.visit, job.todos];
+    const key = JSON.stringify([...task, bot, asked.get(bot)]);
+    const earlier = await currentJob(desk, requestedId({ key, bot })).catch(() => undefined);
+    return earlier && earlier.status !== "completed" && !isLive(earlier) ? { key: randomUUID() } : { key, earlier };
+  }
+
+  async function spawnAsync(bot: Bot, { message, share }: { message: string; share?: number }): Promise<string> {
+    const { key, earlier } = await nextChild(bot);
+    if (earlier) {
+      const note =
+        "An earlier attempt at your task already spawned this job, so nothing new was started. If it is not the one that you mean, call again.";
+      desk.spawns += 1;
+      return describeJob(earlier, { task: earlier.message, note });
+    }
     const parent = giftFor(bot, share);
     const by = parent ? (desk.by ?? agent.id) : CONVERSATION;
     const request = { kind: "job-requested", key, bot: bot.id, message, by, parent } as const;
@@ -105,9 +124,8 @@ export function agentTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
         if (mode === "async" && agent.isSync && desk.job)
           throw new Failure('You run inside another job, so use mode "sync".');
         desk.spawns -= 1;
-        const key = randomUUID();
-        if (mode === "async") return spawnAsync(bot, { key, message, share });
-        const child = newSyncChild(desk, agent, { id: requestedId({ key, bot: bot.id }), bot, message });
+        if (mode === "async") return spawnAsync(bot, { message, share });
+        const child = newSyncChild(desk, agent, { id: requestedId({ key: randomUUID(), bot: bot.id }), bot, message });
         await talkToChild(desk, agent, child, message);
         return describeJob(child.job);
       },
