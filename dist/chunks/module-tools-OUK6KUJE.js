@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o}from"./chunk-ZUTM6N77.js";import"./chunk-IWVPJZFG.js";import"./chunk-HUYZPH32.js";import"./chunk-D5OELNOQ.js";import"./chunk-42Q33QSW.js";import"./chunk-BXD5CH3J.js";import"./chunk-WSAOCXFB.js";import"./chunk-75J5VY4R.js";import"./chunk-MH2ERLZO.js";import"./chunk-5MZ25IFS.js";export{o as moduleTools};
