@@ -28,7 +28,7 @@ test("the settings page gives every limit with its real default", () => {
   const rows = [
     ...read("docs/settings.md")
       .split("## Limits")[1]
-      .matchAll(/^\| `(\w+)` \| (\w+) \|/gm),
+      .matchAll(/^\| `(\w+)` +\| +(\w+) \|/gm),
   ];
   expect(rows).toHaveLength(Object.keys(DEFAULT_SETTINGS.limits).length);
   const yaml = `limits: { ${rows.map(([, key, value]) => `${key}: ${value}`).join(", ")} }`;
