@@ -1,5 +1,6 @@
 import { error as annotateError, info, setFailed, summary, warning } from "@actions/core";
 import { Failure, messageOf } from "../core/failure.ts";
+import { forRunnerLog } from "../core/plain-text.ts";
 import { describeProblem, type Problem } from "../core/problem.ts";
 import type { Progress } from "../engine/runtime.ts";
 import { fenced } from "../github/gates/inert.ts";
@@ -15,13 +16,8 @@ export function maskWith(own: SecretFilter): void {
   filter = own;
 }
 
-/** The runner takes `::` at the start of a line, and `##[` anywhere, for a command. */
 function safe(text: string): string {
-  return filter
-    .mask(text)
-    .replace(/[^\P{Cc}\n\t]/gu, "")
-    .replace(/^([^\S\n]*):(?=:)/gm, "$1: ")
-    .replaceAll("##[", "# #[");
+  return forRunnerLog(filter.mask(text));
 }
 
 export function log(text: string): void {

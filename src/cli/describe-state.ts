@@ -1,3 +1,4 @@
+import { indent } from "../core/plain-text.ts";
 import { hasEnded, type Job, type Project, type State } from "../core/records.ts";
 import { describeSpend } from "../core/spend.ts";
 import { titleOf } from "../core/title.ts";
@@ -41,5 +42,5 @@ export function nextCommands({ control, gates, jobs, projects }: State, flags: s
 }
 
 export function section(heading: string, body: string): string[] {
-  return body ? [`${heading}\n${body.replace(/^(?=.)/gm, "  ")}`] : [];
+  return body ? [`${heading}\n${indent(body, 2)}`] : [];
 }

@@ -1,3 +1,4 @@
+import { forRunnerLog, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
 import type { Reply } from "./command.ts";
 
@@ -26,10 +27,8 @@ export function note(text: string): void {
   process.stderr.write(`${plain(text)}\n`);
 }
 
-/** Text from files and models cannot drive the terminal, nor a runner that reads its log for commands. */
 function plain(text: string): string {
-  const visible = text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
-  return process.env.GITHUB_ACTIONS ? visible.replace(/^([^\S\n]*:):|(#)#(?=\[)/gm, "$1$2 ") : visible;
+  return process.env.GITHUB_ACTIONS ? forRunnerLog(text) : withoutControls(text);
 }
 
 export function columns(rows: string[][]): string {

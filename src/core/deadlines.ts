@@ -23,3 +23,8 @@ export function later(time: string, ms: number): string {
 export function isOlder(time: string, ms: number, now: string): boolean {
   return Date.parse(now) - Date.parse(time) >= ms;
 }
+
+/** A time that starts with its date, as an ISO string. */
+export function readTime(typed: string): string | undefined {
+  return /^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed) ? new Date(typed).toISOString() : undefined;
+}

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { readTime } from "../core/deadlines.ts";
 import {
   type Control,
   GATE_REASONS,
@@ -24,9 +25,7 @@ type Keys<T, Elsewhere extends keyof T = never> = v.GenericSchema<unknown, Omit<
 const maybe = v.optional;
 const zero = maybe(count, "0");
 const many = <S extends v.GenericSchema>(item: S) => maybe(v.array(item), () => []);
-const time = scalar("a time such as 2027-01-04T09:00:00Z", (typed) =>
-  /^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed) ? new Date(typed).toISOString() : undefined,
-);
+const time = scalar("a time such as 2027-01-04T09:00:00Z", readTime);
 const spend = maybe(v.object({ usd: maybe(amount, "0"), tokens: zero, unpriced: zero }), {});
 
 const workBranch = v.pipe(text, v.startsWith("forgeline/", 'must start with "forgeline/".'));

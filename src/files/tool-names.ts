@@ -1,4 +1,4 @@
-export const TOOL_GROUPS = {
+const TOOL_GROUPS = {
   always: ["finish", "getDatetime"],
   files: ["readFile", "listFiles", "searchFiles", "diff", "writeFile", "editFile", "moveFile", "deleteFile", "bash"],
   todos: ["createTodoItem", "findTodoItems", "updateTodoItem"],

@@ -1,3 +1,4 @@
+import { readTime } from "../../core/deadlines.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import type { Job } from "../../core/records.ts";
 import type { Assumptions } from "../../engine/dry-run/assume.ts";
@@ -60,7 +61,8 @@ export const dryRun: Run = async (invocation) => {
 function timeOf(invocation: Invocation): string {
   const typed = textOption(invocation, "at");
   if (typed === undefined) return new Date().toISOString();
-  if (/^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed)) return new Date(typed).toISOString();
+  const time = readTime(typed);
+  if (time) return time;
   throw new Failure(`--at cannot be "${typed}". Write a time such as 2027-01-05T09:00Z.`);
 }
 

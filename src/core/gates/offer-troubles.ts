@@ -1,6 +1,7 @@
 import { type Draft, gateMarked, nodeOf, say } from "../draft.ts";
 import type { Fact } from "../facts.ts";
 import { reportFile } from "../layout.ts";
+import { indent } from "../plain-text.ts";
 import { addReport, enter, recordResult } from "../projects/move-project.ts";
 import { reworkNode, sendBackToResolve } from "../projects/reach-gate.ts";
 import { titleOf } from "../title.ts";
@@ -28,7 +29,7 @@ export function takeCiFailure(draft: Draft, { marker, head, name, log }: Extract
   const { gate, project, node } = offered;
   const result = `The check "${titleOf(name)}" failed on the pull request.`;
   draft.files.set(reportFile(project.id, CI_REPORT), {
-    text: `${result}\n\n${log.trimEnd().replace(/^(?=.)/gm, "    ")}\n`,
+    text: `${result}\n\n${indent(log)}\n`,
   });
   addReport(project, CI_REPORT);
   closeGate(draft, gate, { status: "withdrawn", text: "A check failed." });

@@ -3,7 +3,7 @@ import type { Job } from "../records.ts";
 import { slugOf } from "../title.ts";
 import { requestProject } from "./request-project.ts";
 
-export const DELIVERY_WORKFLOW = "deliver";
+const DELIVERY_WORKFLOW = "deliver";
 
 /**
  * Brings the file changes of a job outside any project to a pull request. That is a small project of its own, so

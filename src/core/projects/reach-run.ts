@@ -4,6 +4,7 @@ import type { JobEnding } from "../facts.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
 import { reportFile } from "../layout.ts";
+import { indent } from "../plain-text.ts";
 import type { Job, Project } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { enter } from "./move-project.ts";
@@ -30,12 +31,11 @@ export function recordExit(draft: Draft, job: Job, exit: Extract<JobEnding, { ki
   const node = project && nodeOf(draft, project);
   const report = (node?.kind === "run" && node.output) || `${job.node}.md`;
   const result = `\`${titleOf(command, 200)}\` exited with code ${code}.`;
-  const indented = output.trimEnd().replace(/^(?=.)/gm, "    ");
   const last = project?.progress.check;
   const isRepeat = fingerprint !== undefined && last?.command === command && last.fingerprint === fingerprint;
   const wasSkipped = isRepeat && last.exit_code === 0 && last.report === report;
   const isHopeless = isRepeat && last.exit_code !== 0 && code !== 0;
-  if (!wasSkipped) draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indented}\n` });
+  if (!wasSkipped) draft.files.set(reportFile(job.project ?? "", report), { text: `${result}\n\n${indent(output)}\n` });
   Object.assign(job, { status: "completed", exit_code: code, report, result });
   if (project && node?.kind === "run" && node.command.kind === "setting") {
     project.progress.check = {

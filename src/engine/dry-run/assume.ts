@@ -12,7 +12,7 @@ export function errand(id: string, conditions: string[] = []): TaskNode {
   return { kind: "task", id, line: 1, bot: "", task: "", executor: "inline", steps: false, maxVisits: 1, branches };
 }
 
-export function choicesAt(node: WorkflowNode): string[] {
+function choicesAt(node: WorkflowNode): string[] {
   switch (node.kind) {
     case "task":
       return [

@@ -1,3 +1,4 @@
+import { indent } from "../../core/plain-text.ts";
 import type { Rehearsed } from "./rehearsal-world.ts";
 
 export function describeDryRun(steps: Rehearsed[], { diffs }: { diffs: boolean }): string {
@@ -26,8 +27,4 @@ function describeStep(step: Rehearsed, diffs: boolean): string {
       return `run       ${step.job}${step.bot ? ` with ${step.bot}` : ""}${prompts}`;
     }
   }
-}
-
-function indent(text: string): string {
-  return text.trimEnd().replace(/^(?=.)/gm, "    ");
 }
