@@ -132,7 +132,7 @@ nodes:
     output: lessons.md
     next: final_tests
 
-  # Runs only if extract changed a file, so that the pull request's result is for what it holds.
+  # The command runs again only if a file has changed, so that the pull request's result is for what it holds.
   final_tests:
     run: { setting: check }
     output: tests.md
