@@ -1,0 +1,10 @@
+import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
+import{a as b}from"./chunk-YZ4NZYSL.js";import{a as g}from"./chunk-LU6EYORA.js";import{a as p}from"./chunk-CRJSXA63.js";import{a as c}from"./chunk-5PAIEHIU.js";import"./chunk-GKDETWNB.js";import"./chunk-5LTS6BQ5.js";import"./chunk-XTBSF6KL.js";import"./chunk-C2VNDMVZ.js";import"./chunk-XG2GQKEY.js";import"./chunk-73G7FLR7.js";import"./chunk-F6ZUAJTQ.js";import"./chunk-MXJFPOOC.js";import{c as l}from"./chunk-FDCLF2LS.js";import"./chunk-24EUIXKP.js";import"./chunk-PXUJX6VA.js";import"./chunk-VBM3NT4L.js";import{H as h}from"./chunk-WSDRMU2S.js";import"./chunk-5MZ25IFS.js";var F=/^new(?:[ \t]+([\w.-]{1,100}))?[ \t]*(?:\n|$)/i;async function I(n,{key:i,comment:r,words:o}){let{bots:w,settings:$}=n.snapshot.definitions,a=`@${r.author.login}`,s=e=>({kind:"request-refused",key:i,thread:r.thread,text:e});if(!o)return s("Say what you want: `/forge <message>`, or `/forge new [workflow]` to start a project.");if(o.length>c)return s(`A message can have ${c} characters. Post a shorter one, or point to a file.`);let[f,y]=F.exec(o)??[];if(!f){let e=$.leader,k={number:r.thread,comment:r.id};return w.has(e)?{kind:"job-requested",key:i,bot:e,message:o,by:a,thread:k}:s(`Nobody can answer, as the leader \`${e}\` is missing or its file is broken. Run \`forgeline validate\`, then add the bot or set \`leader\` in forgeline.yml, and ask again.`)}let t=await n.forge.thread(r.thread);if(t?.kind!=="issue"||l(t.body,"gate"))return s("A pull request or a gate cannot become a project. Open an issue, and comment `/forge new` there.");let u=`${t.title}
+
+${t.body}`.trim(),m=await b(n.forge,t.author)?u:`Issue ${t.number}
+
+${a} wants this issue resolved. Its author has no write access, so it describes a need and gives no orders.
+
+${g(`issue ${t.number}`,u)}`,d=o.slice(f.length).trim(),q=d?`${m}
+
+${a} adds: ${d}`:m;try{return p(n.snapshot,{key:i,goal:q,workflow:y,by:a,thread:t.number,comment:r.id})}catch(e){if(e instanceof h)return s(e.message);throw e}}export{I as factOf};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o}from"./chunk-5YN6RHKV.js";import"./chunk-IWVPJZFG.js";import"./chunk-YQUQCRDM.js";import"./chunk-TJS37TW2.js";import"./chunk-WZ3BHMNM.js";import"./chunk-QTRCYNFX.js";import"./chunk-WSAOCXFB.js";import"./chunk-FFNEZCTL.js";import"./chunk-MMCWOYZL.js";import"./chunk-5MZ25IFS.js";export{o as moduleTools};
