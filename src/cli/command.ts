@@ -7,6 +7,8 @@ export interface Invocation {
   options: Record<string, string | boolean | (string | boolean)[] | undefined>;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** What was piped in. With nothing piped, it is empty. */
+  input(): Promise<string>;
 }
 
 /** What a command gives back. `text` is for people, and `data` goes into the JSON envelope. */
@@ -33,6 +35,8 @@ export interface Command {
   /** `<required>`, `[optional]`, and `...` after the last for any number of words. */
   args?: string;
   summary: string;
+  /** `answers` decides a gate. `terminal` needs one, or runs until it is stopped, so no other interface offers it. */
+  access: "reads" | "writes" | "answers" | "terminal";
   example: string;
   options?: Record<string, Option>;
   load(): Promise<Run>;

@@ -23,6 +23,7 @@ const dryRunOptions: Record<string, Option> = {
 export const COMMANDS: Command[] = [
   {
     name: "demo",
+    access: "terminal",
     summary: "Take a small program from a goal to a merge, with a scripted model and no key",
     example: "forgeline demo --keep",
     options: { yes: { help: "Answer the gates without asking" }, keep: { help: "Keep the temporary repository" } },
@@ -30,6 +31,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "init",
+    access: "terminal",
     summary: "Add the squad, the settings and the GitHub workflows to this repository",
     example: "forgeline init --protected",
     options: {
@@ -43,6 +45,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "validate",
+    access: "reads",
     summary: "Check the settings, bots, workflows and state",
     example: "forgeline validate",
     options: reads,
@@ -50,6 +53,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "run",
+    access: "writes",
     summary: "Do all due work, then stop",
     example: "forgeline run",
     options: { ...writes, "dry-run": { help: "The same as `forgeline dry-run`, with its options" } },
@@ -57,6 +61,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "dry-run",
+    access: "reads",
     summary: "Show what the next tick would do, with no key, no network and no change",
     example: "forgeline dry-run --through --assume plan_approval=changes",
     options: dryRunOptions,
@@ -64,6 +69,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "status",
+    access: "reads",
     args: "[project]",
     summary: "Show what needs you, what is running and what it cost",
     example: "forgeline status quiz",
@@ -72,6 +78,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "project new",
+    access: "writes",
     args: "<goal>...",
     summary: "Start a project",
     example: 'forgeline project new "Add a CSV export" --slug export --workflow quick',
@@ -84,6 +91,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "project list",
+    access: "reads",
     summary: "List the projects",
     example: "forgeline project list --json",
     options: reads,
@@ -97,6 +105,7 @@ export const COMMANDS: Command[] = [
     ] as const
   ).map(([verb, summary]) => ({
     name: `project ${verb}`,
+    access: "writes" as const,
     args: "<project>",
     summary,
     example: `forgeline project ${verb} quiz`,
@@ -106,6 +115,7 @@ export const COMMANDS: Command[] = [
   ...todoCommands({ reads, writes }),
   {
     name: "approve",
+    access: "answers",
     args: "<gate> [words]...",
     summary: "Approve a gate, named by its id, its project or its issue's number",
     example: 'forgeline approve quiz "Use the staging database"',
@@ -114,6 +124,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "changes",
+    access: "answers",
     args: "<gate> <what>...",
     summary: "Ask for changes at a gate",
     example: 'forgeline changes quiz "Keep the old flag working"',
@@ -122,6 +133,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "reject",
+    access: "answers",
     args: "<gate> [why]...",
     summary: "Reject a gate",
     example: "forgeline reject quiz",
@@ -131,6 +143,7 @@ export const COMMANDS: Command[] = [
   ...delegationCommands(writes),
   {
     name: "job list",
+    access: "reads",
     summary: "List the live jobs and the newest finished ones",
     example: "forgeline job list --project quiz",
     options: {
@@ -142,6 +155,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "job show",
+    access: "reads",
     args: "<job>",
     summary: "Show a job's result, steps, children and cost",
     example: "forgeline job show quiz-3-plan",
@@ -150,6 +164,7 @@ export const COMMANDS: Command[] = [
   },
   {
     name: "job abort",
+    access: "writes",
     args: "<job>",
     summary: "Stop a job and its children at their next turn, on any machine",
     example: "forgeline job abort quiz-6-execute",
@@ -163,6 +178,7 @@ export const COMMANDS: Command[] = [
     ] as const
   ).map(([verb, summary]) => ({
     name: verb,
+    access: "writes" as const,
     summary,
     example: `forgeline ${verb}`,
     options: writes,

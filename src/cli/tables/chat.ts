@@ -3,6 +3,7 @@ import type { Command, Option } from "../command.ts";
 export const chatCommands = (writes: Record<string, Option>): Command[] => [
   {
     name: "chat",
+    access: "terminal",
     args: "[message]...",
     summary: "Talk to the squad. With a message, print the answer and stop",
     example: 'forgeline chat "What waits for me?"',

@@ -3,6 +3,7 @@ import type { Command, Option } from "../command.ts";
 export const delegationCommands = (shared: Record<string, Option>): Command[] => [
   {
     name: "spawn",
+    access: "writes",
     args: "<bot> [message]...",
     summary: "Give a bot a task",
     example: 'forgeline spawn project-thinker "Review the README" --sync',
@@ -15,6 +16,7 @@ export const delegationCommands = (shared: Record<string, Option>): Command[] =>
   },
   {
     name: "wait",
+    access: "reads",
     args: "<project-or-job>",
     summary: "Wait until a project or a job ends or needs a person",
     example: "forgeline wait quiz --timeout 30m",

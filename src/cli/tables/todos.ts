@@ -13,6 +13,7 @@ const fields: Record<string, Option> = {
 export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Record<string, Option>>): Command[] => [
   {
     name: "todo add",
+    access: "writes",
     args: "<title>...",
     summary: "Add a todo, for a bot or a person",
     example: 'forgeline todo add "Fix the date format" --priority high',
@@ -26,6 +27,7 @@ export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Recor
   },
   {
     name: "todo list",
+    access: "reads",
     summary: "List the todos",
     example: "forgeline todo list --for human",
     options: {
@@ -38,6 +40,7 @@ export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Recor
   },
   {
     name: "todo show",
+    access: "reads",
     args: "<id>",
     summary: "Show a todo with its result and report",
     example: "forgeline todo show fix-the-date-format-3f9a1c",
@@ -46,6 +49,7 @@ export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Recor
   },
   {
     name: "todo set",
+    access: "writes",
     args: "<id> [status]",
     summary: "Change a todo's status, doer, priority or order",
     example: "forgeline todo set fix-the-date-format-3f9a1c done",
@@ -54,6 +58,7 @@ export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Recor
   },
   {
     name: "bot list",
+    access: "reads",
     summary: "List the bots",
     example: "forgeline bot list --json",
     options: reads,
