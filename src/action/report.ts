@@ -1,11 +1,15 @@
 import { setOutput } from "@actions/core";
 import type { JobEnding } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
+import { hasEnded } from "../core/records.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../core/spend.ts";
 import type { Surroundings } from "../engine/runtime.ts";
 import type { TickOutcome } from "../engine/tick.ts";
+import { drawWorkflow } from "../github/gates/draw-workflow.ts";
 import { code, fenced, inert } from "../github/gates/inert.ts";
 import { annotate, log, writeSummary } from "./log.ts";
+
+const MOST_GRAPHS = 5;
 
 /** Writes the outputs and the step summary. It throws if anything needs mending, so that the run is not green. */
 export async function reportTick(
@@ -40,10 +44,25 @@ export async function reportTick(
     story.length > 0 ? `Project Runner committed:\n\n${fenced(story.join("\n"))}` : "Nothing was due.",
     ...told,
     waiting.length > 0 && `#### Waiting for a person\n\n${waiting.join("\n")}`,
+    ...drawProjects(snapshot, commits),
   ];
   const markdown = parts.filter(Boolean).join("\n\n");
   await writeSummary(results.length > 0 ? await filter.redact(markdown) : markdown);
   throwIfAmiss(snapshot.problems, failures);
+}
+
+/** The projects that this run moved, then the other live ones. */
+function drawProjects({ state, definitions }: TickOutcome["snapshot"], commits: TickOutcome["commits"]): string[] {
+  const moved = new Set(commits.flatMap(({ plan }) => plan.story.map(({ subject }) => subject)));
+  return [...state.projects.values()]
+    .filter((project) => moved.has(project.id) || !hasEnded(project))
+    .sort((a, b) => Number(moved.has(b.id)) - Number(moved.has(a.id)))
+    .slice(0, MOST_GRAPHS)
+    .flatMap((project) => {
+      const workflow = definitions.workflows.get(project.workflow);
+      const heading = `#### ${code(project.id)} is ${project.status}, at ${code(project.phase)}`;
+      return workflow ? [`${heading}\n\n${drawWorkflow(workflow, project)}`] : [];
+    });
 }
 
 function describeEnding(ending: JobEnding): string {

@@ -20,6 +20,8 @@ describe.concurrent("the Action", () => {
     const url = `${github.serverUrl}/acme/shop/issues/1`;
     expect(JSON.parse(second.outputs.gates)).toMatchObject([{ title: "Approve the plan", project: "greet", url }]);
     expect(second.summary).toContain(url);
+    for (const page of [second.summary, repo.thread().body])
+      expect(page).toMatch(/```mermaid\n.*"▶ approval"\}\}:::current/s);
     expect(repo.thread().body).toMatch(/Approve the plan.*Finished build\..*\$0\.25.*\/approve.*<details>/s);
   });
 

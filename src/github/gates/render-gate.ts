@@ -1,8 +1,10 @@
 import { structuredPatch } from "diff";
+import type { Workflow } from "../../core/definitions.ts";
 import { reportFile } from "../../core/layout.ts";
 import type { Gate, Offer, Project } from "../../core/records.ts";
 import { describeSpend } from "../../core/spend.ts";
 import { titleOf } from "../../core/title.ts";
+import { drawWorkflow } from "./draw-workflow.ts";
 import { code, defuse, fenced, inert } from "./inert.ts";
 import { markerLine } from "./marker.ts";
 
@@ -20,6 +22,7 @@ const STOPS: Partial<Record<Gate["reason"], string>> = {
 export interface GateView {
   gate: Gate;
   project?: Project;
+  workflow?: Workflow;
   /** The reports' texts, by their path in the state folder. */
   texts: ReadonlyMap<string, string>;
   linkTo(path: string): string;
@@ -29,7 +32,7 @@ export interface GateView {
 
 /** Made to be answered from a phone: the decision, the summary, the cost and how to answer, then the rest folded. */
 export function renderGate(view: GateView): { title: string; body: string } {
-  const { gate, project, byHand } = view;
+  const { gate, project, workflow, byHand } = view;
   const question = project ? `${gate.title}: ${project.title}` : `Forgeline: ${gate.title}`;
   // A pull request's title becomes the subject of its squashed commit.
   const title = defuse(titleOf(project && gate.offer?.kind === "work" && !byHand ? project.title : question, 110));
@@ -41,6 +44,7 @@ export function renderGate(view: GateView): { title: string; body: string } {
     project && `**Cost so far:** ${describeSpend(project.progress.cost)}`,
     byHand ? openByHand(byHand) : howToAnswer(gate),
     gate.offer?.kind === "work" && workDetails(gate.offer, view),
+    project && workflow && folded("Where the project is", drawWorkflow(workflow, project)),
   ].filter(Boolean);
 
   const footer = `<sub>Gate ${code(gate.id)}. ${project ? "`/pause`, `/resume` and `/cancel` steer the project." : ""}</sub>`;

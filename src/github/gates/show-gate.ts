@@ -29,12 +29,13 @@ type Shown = ThreadSeen["thread"];
 export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
   const { forge, snapshot, retry, redact } = showing;
   const project = snapshot.state.projects.get(gate.project ?? "");
+  const workflow = snapshot.definitions.workflows.get(project?.workflow ?? "");
   const contents = await snapshot.readState(gate.reports.flatMap(({ copy, previous }) => [copy, previous ?? copy]));
   const texts = new Map<string, string>();
   for (const [path, bytes] of contents) texts.set(path, await redact(bytes.toString()));
   const linkTo = (path: string) => `${forge.url}/blob/${urlPath(`${snapshot.branch}/${snapshot.root}/${path}`)}`;
   const render = async (more: Partial<GateView> = {}) => {
-    const { title, body } = renderGate({ gate, project, texts, linkTo, ...more });
+    const { title, body } = renderGate({ gate, project, workflow, texts, linkTo, ...more });
     return { title: await redact(title), body: await redact(body) };
   };
 
