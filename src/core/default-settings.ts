@@ -26,4 +26,5 @@ export const DEFAULT_SETTINGS: Settings = {
   botFolders: [],
   mcpServers: {},
   keepToolResults: false,
+  channels: {},
 };

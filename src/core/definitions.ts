@@ -1,3 +1,5 @@
+import type { Channel } from "./target.ts";
+
 /** What people define: the settings, the bots, the workflows and the skills. */
 export interface Definitions {
   settings: Settings;
@@ -27,6 +29,18 @@ export interface Settings {
   mcpServers: Record<string, McpServer>;
   /** Whether stored transcripts hold the results of custom and MCP tools. */
   keepToolResults: boolean;
+  channels: Partial<Record<Channel, ChannelSettings>>;
+}
+
+export interface ChannelSettings {
+  /** Where a message goes that names no other place. */
+  target?: string;
+  /** More places that bots may deliver to. */
+  otherTargets: string[];
+  /** Whether `target` is told when a gate opens. */
+  gates: boolean;
+  tokenEnv?: string;
+  baseUrl?: string;
 }
 
 /** `env` and `tokenEnv` are names of environment variables. */
@@ -94,9 +108,16 @@ export interface Workflow {
   file: string;
   name: string;
   description?: string;
+  /** What starts it. `workflow` is another's id, or `*` for every other. */
+  on?: { event: ProjectEvent; workflow: string; line: number }[];
+  /** An event starts no second project while one is under way. */
+  single?: boolean;
   start: string;
   nodes: ReadonlyMap<string, WorkflowNode>;
 }
+
+export const PROJECT_EVENTS = ["finished", "failed", "blocked", "cancelled"] as const;
+export type ProjectEvent = (typeof PROJECT_EVENTS)[number];
 
 export type WorkflowNode = TaskNode | GateNode | RunNode | EndNode;
 

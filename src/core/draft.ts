@@ -2,7 +2,7 @@ import { blobId } from "./blob-id.ts";
 import type { Definitions, WorkflowNode } from "./definitions.ts";
 import type { FileChange } from "./git-terms.ts";
 import type { Plan, Runner } from "./plan.ts";
-import type { Control, Gate, Job, Notice, Project, State, Todo } from "./records.ts";
+import type { Control, Gate, Job, Message, Notice, Project, State, Todo } from "./records.ts";
 
 export const SQUAD = "squad";
 
@@ -19,6 +19,7 @@ export interface Draft extends Omit<Plan, "state"> {
   jobs: Map<string, Job>;
   gates: Map<string, Gate>;
   notices: Map<string, Notice>;
+  messages: Map<string, Message>;
   files: Map<string, FileChange>;
 }
 
@@ -37,6 +38,7 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
     jobs: copy(before.jobs),
     gates: copy(before.gates),
     notices: copy(before.notices),
+    messages: copy(before.messages),
     finished: { jobs: [], gates: [] },
     files: new Map(),
     updates: [],
@@ -48,9 +50,23 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
 }
 
 export function finishDraft(draft: Draft): Plan {
-  const { control, projects, todos, jobs, gates, notices, finished, files, updates, story, effects, claimed, unread } =
-    draft;
-  const state = { control, projects, todos, jobs, gates, notices };
+  const {
+    control,
+    projects,
+    todos,
+    jobs,
+    gates,
+    notices,
+    messages,
+    finished,
+    files,
+    updates,
+    story,
+    effects,
+    claimed,
+    unread,
+  } = draft;
+  const state = { control, projects, todos, jobs, gates, notices, messages };
   return { state, finished, files, updates, story, effects, claimed, unread };
 }
 

@@ -9,7 +9,7 @@ export const CONTROL_FILE = `${ENGINE_FOLDER}/control.md`;
 export const TRANSCRIPTS_FOLDER = `${ENGINE_FOLDER}/transcripts`;
 export const INBOX = "inbox";
 
-export type Table = "jobs" | "gates" | "notices";
+export type Table = "jobs" | "gates" | "notices" | "messages";
 
 export const projectFile = (project: string) => `${project}/project.md`;
 export const progressFile = (project: string) => `${project}/_progress.md`;

@@ -1,5 +1,7 @@
+import type { Settings } from "./definitions.ts";
 import type { FileChange, RefUpdate } from "./git-terms.ts";
 import type { Gate, Holder, Job, State } from "./records.ts";
+import type { Target } from "./target.ts";
 
 /** The process that runs a tick, as far as deciding needs to know it. */
 export interface Runner {
@@ -17,13 +19,15 @@ export interface Runner {
   until?: string;
   /** It can open issues and write comments. */
   shows: boolean;
+  /** Whether it has what it takes to send there. GitHub goes by `shows`. */
+  reaches?(target: Target, settings: Settings): boolean;
   /** It can start other runners. */
   wakes: boolean;
 }
 
 /** What one turn of the tick means to do: first the commit, and then the effects and the jobs. */
 export interface Plan {
-  state: Pick<State, "control" | "projects" | "todos" | "jobs" | "gates" | "notices">;
+  state: Pick<State, "control" | "projects" | "todos" | "jobs" | "gates" | "notices" | "messages">;
   /** Records that leave the live folders for the archive. */
   finished: { jobs: Job[]; gates: Gate[] };
   /** Changes to files that are not records, such as reports. */

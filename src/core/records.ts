@@ -1,12 +1,14 @@
 import type { Listing } from "./git-terms.ts";
 import type { Gate, Notice } from "./records/gate.ts";
 import type { Job } from "./records/job.ts";
+import type { Message } from "./records/message.ts";
 import type { Project } from "./records/project.ts";
 import type { Todo } from "./records/todo.ts";
 import type { Spend } from "./spend.ts";
 
 export * from "./records/gate.ts";
 export * from "./records/job.ts";
+export * from "./records/message.ts";
 export * from "./records/project.ts";
 export * from "./records/todo.ts";
 
@@ -21,6 +23,7 @@ export interface State {
   jobs: ReadonlyMap<string, Job>;
   gates: ReadonlyMap<string, Gate>;
   notices: ReadonlyMap<string, Notice>;
+  messages: ReadonlyMap<string, Message>;
   /** Projects and todos whose files cannot be read. They are left alone, with their jobs and gates. */
   broken: ReadonlySet<string>;
   /** All that is in the state folder but the archive, by path within it. */

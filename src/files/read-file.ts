@@ -2,12 +2,13 @@ import { basename } from "node:path/posix";
 import type * as v from "valibot";
 import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
-import type { Control, Gate, Job, Notice, Progress, Todo } from "../core/records.ts";
+import type { Control, Gate, Job, Message, Notice, Progress, Todo } from "../core/records.ts";
 import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
 import { botIdOf } from "./bot-id.ts";
 import { check } from "./check.ts";
 import { readDocument } from "./document.ts";
+import { messageSchema } from "./message-schema.ts";
 import * as schemas from "./record-schemas.ts";
 import { readSettings } from "./settings.ts";
 import { readSkill } from "./skill.ts";
@@ -26,6 +27,7 @@ export interface Contents {
   jobs: Job;
   gates: Gate;
   notices: Notice;
+  messages: Message;
 }
 
 export type FileKind = keyof Contents;
@@ -45,6 +47,7 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
   jobs: record(schemas.jobSchema, (result, id) => ({ id, result })),
   gates: record(schemas.gateSchema, (summary, id) => ({ id, summary })),
   notices: record(schemas.noticeSchema, (text, id) => ({ id, text })),
+  messages: record(messageSchema, (text, id) => ({ id, text })),
 };
 
 export function readFile<K extends FileKind>(kind: K, file: string, bytes: Uint8Array): Parsed<Contents[K]> {

@@ -50,7 +50,8 @@ function kindOf(path: string, files: Listing): FileKind | undefined {
   const [, folder, name, id] = /^([^/]+)\/([^/]+)(?:\/([^/]+))?$/.exec(path) ?? [];
   if (!folder || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
-  if (folder === ENGINE_FOLDER) return (["jobs", "gates", "notices"] as const).find((table) => id && table === name);
+  if (folder === ENGINE_FOLDER)
+    return (["jobs", "gates", "notices", "messages"] as const).find((table) => id && table === name);
   if (name === "todos" && id)
     return (folder === INBOX || files.has(projectFile(folder))) && !/^readme\.md$/i.test(id) ? "todo" : undefined;
   if (path === projectFile(folder)) return "project";
@@ -115,7 +116,7 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
     const message = `The job cannot start, as there is no bot "${bot}". Restore it, or run \`forgeline job abort ${id}\`.`;
     keyProblems.push({ file: `${root}/${recordFile("jobs", id)}`, key: "bot", message });
   }
-  const state: State = { control, projects, todos, jobs, gates, notices, broken, files };
+  const state: State = { control, projects, todos, jobs, gates, notices, messages: table("messages"), broken, files };
   return { state, problems, keyProblems };
 }
 

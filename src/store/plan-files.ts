@@ -4,6 +4,7 @@ import type { Plan } from "../core/plan.ts";
 import {
   type Gate,
   type Job,
+  type Message,
   type Notice,
   PRIORITIES,
   type Project,
@@ -39,8 +40,10 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
   const rewrites = listRewrites(snapshot, plan).filter(
     ({ from, to, before, after }) => from !== to || JSON.stringify(before) !== JSON.stringify(after),
   );
-  for (const id of snapshot.state.notices.keys()) {
-    if (!plan.state.notices.has(id)) changes.set(recordFile("notices", id), null);
+  for (const table of ["notices", "messages"] as const) {
+    for (const id of snapshot.state[table].keys()) {
+      if (!plan.state[table].has(id)) changes.set(recordFile(table, id), null);
+    }
   }
   if (rewrites.length === 0) return changes;
 
@@ -94,8 +97,8 @@ function listRewrites({ state: before }: Snapshot, { state: after, finished, sto
   }
   for (const job of after.jobs.values()) add(recordFile("jobs", job.id), jobForm, before.jobs.get(job.id), job);
   for (const gate of after.gates.values()) add(recordFile("gates", gate.id), gateForm, before.gates.get(gate.id), gate);
-  for (const notice of after.notices.values()) {
-    add(recordFile("notices", notice.id), noticeForm, before.notices.get(notice.id), notice);
+  for (const table of ["notices", "messages"] as const) {
+    for (const [id, owed] of after[table]) add(recordFile(table, id), textForm, before[table].get(id), owed);
   }
   for (const job of finished.jobs) {
     const to = archiveFile(job.ended ?? job.queued, "jobs", `${job.id}.md`);
@@ -133,7 +136,7 @@ function statusAs(original: Buffer, status: TodoStatus): string {
 
 const jobForm = ({ id: _, result, ...keys }: Job) => plain(keys, result);
 const gateForm = ({ id: _, summary, ...keys }: Gate) => plain(keys, summary);
-const noticeForm = ({ id: _, text, ...keys }: Notice) => plain(keys, text);
+const textForm = ({ id: _, text, ...keys }: Notice | Message) => plain(keys, text);
 
 /** Keys whose absence reads as 0. For others, such as an exit code, 0 says something. */
 const COUNTS = new Set(["serial", "attempts", "extra_usd", "last_command", "depth", "given", "wakes", "turns"]);

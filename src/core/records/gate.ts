@@ -12,6 +12,8 @@ export const GATE_REASONS = [
   "todo",
   "question",
   "spawn",
+  "message",
+  "chain",
 ] as const;
 export const GATE_STATUSES = ["open", "approved", "changes", "rejected", "withdrawn"] as const;
 

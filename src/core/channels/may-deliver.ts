@@ -1,0 +1,18 @@
+import type { Settings } from "../definitions.ts";
+import { CHANNELS, type Target } from "../target.ts";
+import { addressOf } from "./address.ts";
+
+/** Whether a bot may have something sent there: only where the user configured, or spoke from. */
+export function mayDeliverTo(settings: Settings, target: Target, spokenFrom?: Target): boolean {
+  const allowed = [...configuredTargets(settings), ...(spokenFrom ? [spokenFrom] : [])];
+  return allowed.some((other) => addressOf(settings, other) === addressOf(settings, target));
+}
+
+/** GitHub's default needs no setting, as it is an issue of the squad's own in the user's repository. */
+export function configuredTargets(settings: Settings): Target[] {
+  const listed = CHANNELS.flatMap((channel) => {
+    const { target, otherTargets = [] } = settings.channels[channel] ?? {};
+    return [...(target === undefined ? [] : [target]), ...otherTargets].map((to) => ({ channel, to }));
+  });
+  return [{ channel: "github" }, ...listed];
+}
