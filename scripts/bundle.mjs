@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { writeSchemas } from "./write-schemas.mjs";
 
 const outdir = process.argv[2] ?? "dist";
 rmSync(join(outdir, "chunks"), { recursive: true, force: true });
@@ -65,6 +66,8 @@ await build({
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
 });
+
+await writeSchemas(join(outdir, "schemas"));
 
 // These files' signatures name only each other, so the declarations need no other package.
 const declared = ["index", "library/types", "library/log", "library/open-router-llm"].map((name) => `src/${name}.ts`);

@@ -41,6 +41,18 @@ export function fields<const E extends v.ObjectEntries>(entries: E) {
   );
 }
 
+/** A value with two forms. Unlike `v.union`, it reports the problems of the one that was meant, and of no other. */
+export function either<A extends v.GenericSchema, B extends v.GenericSchema>(
+  isFirst: (typed: unknown) => boolean,
+  first: A,
+  second: B,
+) {
+  // The JSON Schemas are made from `forms`.
+  return { ...v.lazy((typed) => (isFirst(typed) ? first : second)), forms: [first, second] };
+}
+
+export const isText = (typed: unknown) => typeof typed === "string";
+
 /** Puts problems in the order of their lines, and withholds the value if any is an error. */
 export function conclude<T>(value: T | undefined, problems: Problem[]): Parsed<T> {
   const sorted = problems.toSorted((a, b) => a.line - b.line);

@@ -75,11 +75,13 @@ export const list = v.pipe(
 /** One of the options, whatever its letter case, and with spaces, hyphens and underscores alike. */
 export function choice<const T extends string>(options: readonly T[]) {
   const fold = (word: string) => word.toLowerCase().replace(/[ _]/g, "-");
-  return scalar(
+  const [input, read] = scalar(
     `one of ${options.join(", ")}`,
     (typed) => options.find((option) => fold(option) === fold(typed)),
     (typed) => suggest(typed, options),
-  );
+  ).pipe;
+  // Editors offer them, by way of the JSON Schemas.
+  return v.pipe(input, v.metadata({ enum: options }), read);
 }
 
 export const positiveCount = v.pipe(count, v.minValue(1, "must be at least 1."));

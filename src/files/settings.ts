@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Command, McpServer, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
-import { check, fields } from "./check.ts";
+import { check, either, fields, isText } from "./check.ts";
 import { readYaml } from "./document.ts";
 import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
 import {
@@ -62,7 +62,7 @@ const httpServer = v.pipe(
   fields({ url: httpUrl, token_env: v.optional(variableName) }),
   v.transform(({ url, token_env }) => defined<McpServer>({ kind: "http", url, tokenEnv: token_env })),
 );
-const mcpServer = v.lazy((typed) => ("url" in Object(typed) ? httpServer : stdioServer));
+const mcpServer = either((typed) => "url" in Object(typed), httpServer, stdioServer);
 
 const provider = v.pipe(
   fields({
@@ -89,7 +89,7 @@ function command(secrets: v.GenericSchema<string | string[], string[]>) {
     v.transform((run): Command => ({ run, secrets: [], hosts: [] })),
   );
   const long = fields({ run: filledText, secrets: v.optional(secrets, []), hosts: v.optional(hosts, []) });
-  return v.lazy((typed) => (typeof typed === "string" ? short : long));
+  return either(isText, short, long);
 }
 
 const noSecrets = v.pipe(
@@ -106,7 +106,7 @@ const isolated = v.pipe(
   v.transform((typed) => ({ kind: "isolated" as const, hosts: typed.hosts })),
 );
 
-const schema = fields({
+export const SETTINGS_SCHEMA = fields({
   model: v.optional(modelName),
   providers: v.optional(v.record(v.string(), provider), {}),
   models: v.optional(v.record(modelName, modelFacts), {}),
@@ -127,7 +127,7 @@ const schema = fields({
   ),
   setup: v.optional(command(secretNames)),
   check: v.optional(command(noSecrets)),
-  sandbox: v.optional(v.lazy((typed) => (typeof typed === "string" ? noSandbox : isolated))),
+  sandbox: v.optional(either(isText, noSandbox, isolated)),
   leader: v.optional(filledText),
   bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
   mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
@@ -138,7 +138,7 @@ const schema = fields({
 export function readSettings(file: string, bytes: Uint8Array | undefined): Parsed<Settings> {
   const document = readYaml(file, bytes ?? new Uint8Array());
   if (!document.value) return { problems: document.problems };
-  const { value, problems } = check(schema, document.value, file);
+  const { value, problems } = check(SETTINGS_SCHEMA, document.value, file);
   if (!value) return { problems };
   const settings = settingsOf(value);
   // Bots write the reports in the state folder, so a report must never load as a bot.
@@ -153,7 +153,7 @@ function overlap(one: string, other: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }
 
-function settingsOf(typed: v.InferOutput<typeof schema>): Settings {
+function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>): Settings {
   const { state, approvers, limits, bot_folders, mcp_servers, transcripts, ...rest } = typed;
   return {
     ...DEFAULT_SETTINGS,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { GateNode, RunNode, TaskNode, WorkflowNode } from "../core/definitions.ts";
-import { fields } from "./check.ts";
+import { either, fields, isText } from "./check.ts";
 import { choice, flag, list, positiveCount, scalar } from "./scalars.ts";
 import { defined, filledText, hosts, secretNames } from "./shared-schemas.ts";
 
@@ -33,7 +33,7 @@ export const NODE_SCHEMAS = {
     inputs: v.optional(reportNames),
     executor: v.optional(choice(["inline", "subagent"]), "inline"),
     steps: v.optional(flag, "false"),
-    todos: v.optional(v.lazy((typed) => (typeof typed === "string" && typed.includes(".") ? reportName : flag))),
+    todos: v.optional(either((typed) => isText(typed) && typed.includes("."), reportName, flag)),
     next,
     branches: v.optional(v.array(CONDITION_BRANCH), []),
     terminal,
@@ -51,7 +51,7 @@ export const NODE_SCHEMAS = {
   }),
   run: v.object({
     ...common,
-    run: v.lazy((typed) => (typeof typed === "string" ? filledText : fields({ setting: choice(["check"]) }))),
+    run: either(isText, filledText, fields({ setting: choice(["check"]) })),
     secrets: v.optional(secretNames, []),
     hosts: v.optional(hosts, []),
     output: v.optional(reportName),

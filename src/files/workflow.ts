@@ -25,7 +25,7 @@ const KIND_NAMES: Record<Kind, string> = {
 type Data = Record<string, unknown>;
 const isData = (value: unknown): value is Data => typeof value === "object" && value !== null && !Array.isArray(value);
 
-const schema = v.object({
+export const WORKFLOW_SCHEMA = v.object({
   name: v.optional(filledText),
   description: v.optional(text),
   version: v.optional(v.unknown()),
@@ -48,9 +48,9 @@ function report({ file, document, problems }: Reading, severity: Problem["severi
 export function readWorkflow(file: string, bytes: Uint8Array): Parsed<Workflow> {
   const { value: document, problems: unreadable } = readYaml(file, bytes);
   if (!document) return { problems: unreadable };
-  const { value: head, problems } = check(schema, document, file);
+  const { value: head, problems } = check(WORKFLOW_SCHEMA, document, file);
   const reading = { file, document, problems };
-  checkKeys(reading, [], document.data, Object.keys(schema.entries));
+  checkKeys(reading, [], document.data, Object.keys(WORKFLOW_SCHEMA.entries));
 
   if (!isData(document.data.nodes)) return conclude<Workflow>(undefined, problems);
   // An object lists keys that look like numbers first, whatever their place in the file.
