@@ -1,19 +1,12 @@
-import { hostname } from "node:os";
-import { digest } from "../core/digest.ts";
 import type { Fact } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
-import type { Holder } from "../core/records.ts";
 import { findRequests } from "../github/chat/find-requests.ts";
 import type { Stage } from "../github/gates/show-gate.ts";
 import { type Observation, observeGitHub } from "../github/observe-github.ts";
 import { listArchive } from "../store/find-archived.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { hasDied } from "./processes.ts";
 import type { Surroundings } from "./runtime.ts";
-
-export function thisProcess(): Extract<Holder, { kind: "process" }> {
-  // A machine's name is nobody's business in a public repository.
-  return { kind: "process", host: digest(hostname()).slice(0, 8), pid: process.pid };
-}
 
 export async function observe(around: Surroundings, snapshot: Snapshot) {
   const { forge, repository, thread } = around;
@@ -42,18 +35,9 @@ async function forgeRequests(around: Surroundings, stage: Stage, { comments, fai
 
 function deadProcesses({ state }: Snapshot): Fact[] {
   return [...state.jobs.values()].flatMap(({ id, claim }): Fact[] => {
-    const isDead =
-      claim?.holder.kind === "process" && claim.holder.host === thisProcess().host && !exists(claim.holder.pid);
+    const isDead = claim?.holder.kind === "process" && hasDied(claim.holder);
     return isDead ? [{ kind: "holder-gone", job: id, nonce: claim.nonce, how: "ended" }] : [];
   });
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }
 
 /** Away from GitHub, a person may merge an offered branch with git or on another forge. */

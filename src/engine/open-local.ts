@@ -6,7 +6,7 @@ import { WORKING_TREE } from "../store/repository.ts";
 import { type Snapshot, snapshotReader } from "../store/snapshot.ts";
 import { assemble, guardSecrets } from "./assemble.ts";
 import { connectGitHub } from "./connect-github.ts";
-import { thisProcess } from "./observe.ts";
+import { thisProcess } from "./processes.ts";
 import type { Runtime, Surroundings } from "./runtime.ts";
 import type { TickOutcome } from "./tick.ts";
 

@@ -144,7 +144,7 @@ export const controlSchema = v.object({
 
 const holder = v.variant("kind", [
   v.object({ kind: v.literal("run"), id: count, attempt: count }),
-  v.object({ kind: v.literal("process"), host: text, pid: count }),
+  v.object({ kind: v.literal("process"), host: text, pid: count, born: maybe(text) }),
 ]);
 
 export const jobSchema = v.object({

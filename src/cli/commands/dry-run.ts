@@ -4,7 +4,7 @@ import type { Job } from "../../core/records.ts";
 import type { Assumptions } from "../../engine/dry-run/assume.ts";
 import { describeDryRun } from "../../engine/dry-run/describe-dry-run.ts";
 import { dryRun as rehearse } from "../../engine/dry-run/dry-run.ts";
-import { thisProcess } from "../../engine/observe.ts";
+import { thisProcess } from "../../engine/processes.ts";
 import { redactAll } from "../../engine/redact-all.ts";
 import { projectView } from "../../engine/views.ts";
 import { locateGitHub } from "../../github/rest/locate.ts";

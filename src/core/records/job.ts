@@ -102,7 +102,10 @@ export interface Claim {
   holder: Holder;
 }
 
-export type Holder = { kind: "run"; id: number; attempt: number } | { kind: "process"; host: string; pid: number };
+export type Holder =
+  | { kind: "run"; id: number; attempt: number }
+  /** `host` names the place in which `pid` means something, and `born` tells two uses of one pid apart. */
+  | { kind: "process"; host: string; pid: number; born?: string };
 
 export function isLive(job: Job): boolean {
   return job.status === "queued" || job.status === "running" || job.status === "waiting";
