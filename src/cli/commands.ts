@@ -1,6 +1,7 @@
 import type { Command, Option } from "./command.ts";
 import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
+import { hostingCommands } from "./tables/hosting.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
 import { todoCommands } from "./tables/todos.ts";
 
@@ -185,5 +186,6 @@ export const COMMANDS: Command[] = [
     load: async () => (await steering()).steerCommand(verb),
   })),
   ...SLOT_COMMANDS,
+  ...hostingCommands(writes),
   ...chatCommands(writes),
 ];

@@ -48,6 +48,7 @@ export async function openWorker(
     snapshot,
     passedOver,
     leftToOrigin,
+    stopJobs: () => stop.abort(),
     /** Lets Ctrl-C stop the work without losing it. */
     interruptibly<T>(work: () => Promise<T>): Promise<T> {
       // Not `once`: the lock library ends the process on a signal for which it finds no other listener.

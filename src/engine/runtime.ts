@@ -37,7 +37,7 @@ export interface Runtime {
 export interface World {
   observe(snapshot: Snapshot): Promise<{ facts: Fact[]; failures: string[] }>;
   act(effect: Effect, snapshot: Snapshot): Promise<Fact[]>;
-  /** It never throws: whatever goes wrong is the job's result. Only a dry run leaves a job without one. */
+  /** It never throws: whatever goes wrong is the job's result. A dry run gives none, nor a server, which keeps it. */
   work(job: Job, snapshot: Snapshot, submit: Submit): Promise<JobEnded | undefined>;
   /** Mends a result whose work branch has moved or was refused. */
   rescue(result: JobEnded & { update: RefUpdate }, how: Rescue): Promise<JobEnded>;

@@ -15,6 +15,8 @@ export interface TickRequest {
   facts?: Fact[];
   /** Whether to look for answers and dead runs too, or only to carry out `facts`. */
   observe: boolean;
+  /** Lands the results that are kept on this machine, as `observe` does too. */
+  lands?: boolean;
   /** One that was read just now. */
   snapshot?: Snapshot;
 }
@@ -40,7 +42,7 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
   const act = actor(runtime, outcome);
   const running = new Set<Promise<void>>();
   const waiting = kept.all();
-  const ended = request.observe ? waiting : [];
+  const ended = request.observe || request.lands ? waiting : [];
   let facts = [...(request.facts ?? [])];
   let claims = 0;
   const requests = jobRequests();

@@ -1,0 +1,18 @@
+import type { Command, Option } from "../command.ts";
+
+export const hostingCommands = (writes: Record<string, Option>): Command[] => [
+  {
+    name: "serve",
+    access: "terminal",
+    summary: "Keep ticking, run the jobs here, and take requests over HTTP. Needs FORGELINE_TOKEN",
+    example: "forgeline serve --port 4780",
+    options: {
+      host: { value: "ADDRESS", help: "Where to listen. Left out, 127.0.0.1" },
+      port: { value: "NUMBER", help: "Left out, 4780" },
+      every: { value: "TIME", help: "The time between ticks. Left out, 30s" },
+      grace: { value: "TIME", help: "How long jobs may go on after SIGTERM before they are freed. Left out, 5s" },
+      ...writes,
+    },
+    load: async () => (await import("../commands/serve.ts")).serve,
+  },
+];
