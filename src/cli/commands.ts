@@ -2,6 +2,7 @@ import type { Command, Option } from "./command.ts";
 import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
 import { hostingCommands } from "./tables/hosting.ts";
+import { UPKEEP_COMMANDS } from "./tables/setup.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
 import { todoCommands } from "./tables/todos.ts";
 
@@ -52,6 +53,7 @@ export const COMMANDS: Command[] = [
     options: reads,
     load: async () => (await import("./commands/validate.ts")).validate,
   },
+  ...UPKEEP_COMMANDS,
   {
     name: "run",
     access: "writes",

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { Failure } from "../core/failure.ts";
 import { type ActionSource, MAIN_WORKFLOW } from "./workflow-files.ts";
 
@@ -22,13 +22,22 @@ export function chooseAction(root: string, packageDir: string, asked: string | u
   return uses !== undefined && ADDRESS.test(uses) ? { kind: "address", uses } : COPIED;
 }
 
+export const isCopy = (source: ActionSource) => source.uses === COPIED.uses;
+
+/** Starts, from the repository's root, the very version that the workflows run. The package is in no registry. */
+export function commandFor({ kind, uses }: ActionSource): string {
+  if (kind === "local") return `node ${posix.join(uses, "dist/cli.js")}`;
+  const [, repository, folder, ref] = /^([^/]+\/[^/@]+)(?:\/(.+))?@(.+)$/.exec(uses) ?? [];
+  return `npx --yes github:${repository}#${ref}${folder ? `::path:${folder}` : ""}`;
+}
+
 function alreadyUsed(root: string): string | undefined {
   const file = join(root, MAIN_WORKFLOW);
-  return existsSync(file) ? /- id: forgeline\s+uses: (\S+)/.exec(readFileSync(file, "utf8"))?.[1] : undefined;
+  return existsSync(file) ? /- id: forgeline\s+uses: ["']?([^\s"']+)/.exec(readFileSync(file, "utf8"))?.[1] : undefined;
 }
 
 /** npm and npx note a git install's commit in node_modules/.package-lock.json. A global install leaves no note. */
-function installedFrom(packageDir: string): string | undefined {
+export function installedFrom(packageDir: string): string | undefined {
   const file = join(dirname(packageDir), ".package-lock.json");
   if (!existsSync(file)) return undefined;
   const { packages } = JSON.parse(readFileSync(file, "utf8"));

@@ -1,19 +1,21 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { version } from "../../package.json";
 import { modelProblem } from "../agent/models/choose-model.ts";
 import type { Settings } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import { readSettings } from "../files/settings.ts";
-import { COPY_FOLDER, chooseAction } from "./choose-action.ts";
-import { passedKeys } from "./model-keys.ts";
+import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
+import { COPY_FOLDER, chooseAction, isCopy } from "./choose-action.ts";
+import { fingerprint, INSTALLED_FILE, listingOf, readInstalled, writeInstalled } from "./installed.ts";
 import { nextSteps } from "./next-steps.ts";
-import { filesUnder, freeStatePath, refuseBlockedPath, refuseForeignBots } from "./occupied-folders.ts";
-import { proposeCommands } from "./propose-commands.ts";
+import { freeStatePath, refuseBlockedPath, refuseForeignBots } from "./occupied-folders.ts";
+import { type ProposedCommands, proposeCommands } from "./propose-commands.ts";
 import { runGit } from "./run-git.ts";
 import { scalar } from "./scalar.ts";
 import { settingsFile } from "./settings-file.ts";
+import { actionCopy, type Files, shippedFiles, writeFile } from "./shipped-files.ts";
 import { ensureStateBranch } from "./state-branch.ts";
-import { workflowFiles } from "./workflow-files.ts";
 
 export interface InitOptions {
   /** The top of the user's checkout. */
@@ -26,6 +28,8 @@ export interface InitOptions {
   protectedBranch?: boolean;
   defaultBranch: string;
   model?: string;
+  /** Left out, they are guessed from the files. */
+  commands?: ProposedCommands;
 }
 
 export interface InitResult {
@@ -40,11 +44,9 @@ export interface InitResult {
   nextSteps: string[];
 }
 
-type Files = Record<string, string | Buffer>;
-
 const SETTINGS = "forgeline.yml";
 
-/** Adds what is missing and changes nothing that exists. Input is checked before the first write. */
+/** Adds what is missing and overwrites nothing. Input is checked before the first write. */
 export async function init(options: InitOptions): Promise<InitResult> {
   const { root, packageDir, defaultBranch, protectedBranch = false } = options;
   if (!runGit(root, ["rev-parse", "--show-toplevel"]).ok) {
@@ -56,9 +58,10 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const { text, settings, stateBranch } = chooseSettings(options, exists(SETTINGS));
   const statePath = settings.state.path;
 
-  const workflows = workflowFiles({ source, defaultBranch, statePath, keys: passedKeys(settings) });
-  const files: Files = { [SETTINGS]: text, ...packaged(packageDir, "bots", ""), ...workflows };
-  const copies = source.kind === "local" && source.checkout === COPY_FOLDER;
+  const installed = readInstalled(root) ?? { version, files: {} };
+  const shipped = shippedFiles({ packageDir, source, defaultBranch, settings });
+  const files: Files = { [SETTINGS]: text, ...shipped };
+  const copies = isCopy(source);
   // An earlier copy is kept whole: chunks of two versions do not mix.
   const copy = copies && !exists(`${COPY_FOLDER}/action.yml`) ? actionCopy(packageDir) : undefined;
   const all = Object.entries({ ...files, ...copy });
@@ -67,12 +70,26 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const paths = [...Object.keys(files), ...(copies ? [COPY_FOLDER] : [])];
   const kept = paths.filter((path) => (path === COPY_FOLDER ? !copy : exists(path)));
   const stateBranchIs = stateBranch && ensureStateBranch(root, stateBranch, statePath);
-  for (const [path, content] of all.filter(([path]) => !exists(path))) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content, { flag: "wx" });
-  }
+  for (const [path, content] of all) if (!exists(path)) writeFile(root, path, content);
 
-  const onDisk = (path: string) => readFileSync(join(root, path), "utf8").replaceAll("\r\n", "\n");
+  const matches = (path: string, content: string) =>
+    statSync(join(root, path), { throwIfNoEntry: false })?.isFile() &&
+    fingerprint(readFileSync(join(root, path))) === fingerprint(content);
+  const differing = Object.entries(shipped).flatMap(([path, content]) => (matches(path, content) ? [] : [path]));
+  for (const [path, content] of Object.entries(shipped))
+    if (!differing.includes(path)) installed.files[path] = fingerprint(content);
+  if (copy) installed.files[COPY_FOLDER] = fingerprint(listingOf(copy));
+
+  const notes = notesFile(root);
+  if (notes) paths.push(notes);
+  if (notes && readNotes(root)) kept.push(notes);
+  else if (notes) {
+    writeNotes(root, agentNotes(source));
+    installed.files[AGENTS_FILE] = fingerprint(agentNotes(source));
+  }
+  paths.push(INSTALLED_FILE);
+  if (!writeInstalled(root, installed)) kept.push(INSTALLED_FILE);
+
   const missingSettings = [];
   if (stateBranch && stateBranch !== settings.state.branch) {
     missingSettings.push(`state: { branch: ${scalar(stateBranch)}, path: ${scalar(statePath)} }`);
@@ -87,7 +104,8 @@ export async function init(options: InitOptions): Promise<InitResult> {
     nextSteps: nextSteps({
       root,
       paths,
-      differing: Object.keys(workflows).filter((path) => onDisk(path) !== workflows[path]),
+      differing: differing.filter((path) => path.startsWith(".github/workflows/")),
+      skippedNotes: !notes,
       missingSettings,
       settings,
       source,
@@ -104,7 +122,9 @@ function chooseSettings(options: InitOptions, hasFile: boolean) {
   const existing = kept && parseKeptSettings(kept);
   const stateBranch = chooseStateBranch(options, existing?.state.branch);
   const statePath = existing?.state.path ?? freeStatePath(root);
-  const text = Buffer.from(settingsFile({ model, stateBranch, statePath, ...proposeCommands(root) }));
+  const text = Buffer.from(
+    settingsFile({ model, stateBranch, statePath, ...(options.commands ?? proposeCommands(root)) }),
+  );
   // Reading the new text checks the options, even where an existing file is kept in its place.
   const fresh = readSettings(SETTINGS, text);
   if (!fresh.value) throw new Failure(fresh.problems.map(({ message }) => message).join("\n"));
@@ -133,24 +153,4 @@ function chooseStateBranch(options: InitOptions, configured: string | undefined)
     throw new Failure(`"${branch}" is protected, so it cannot hold the state. Use another, such as forgeline-state.`);
   }
   return undefined;
-}
-
-function packaged(packageDir: string, folder: string, prefix: string): Files {
-  const from = join(packageDir, folder);
-  return Object.fromEntries(
-    filesUnder(from).map((path) => [`${prefix}${folder}/${path}`, readFileSync(join(from, path))]),
-  );
-}
-
-function actionCopy(packageDir: string): Files {
-  if (!existsSync(join(packageDir, "dist/action.js"))) {
-    throw new Failure(`${packageDir} has no dist/action.js to copy. Run \`npm run bundle\` there, or give --action.`);
-  }
-  return {
-    [`${COPY_FOLDER}/.gitignore`]: "# Rules such as dist/ or *.js must not drop any part of the Action.\n!*\n",
-    [`${COPY_FOLDER}/.gitattributes`]: "dist/** linguist-generated -diff -text\n",
-    ...packaged(packageDir, "dist", `${COPY_FOLDER}/`),
-    // Written last, since it marks the copy as complete.
-    [`${COPY_FOLDER}/action.yml`]: readFileSync(join(packageDir, "action.yml")),
-  };
 }

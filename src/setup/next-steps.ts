@@ -1,4 +1,5 @@
 import type { Settings } from "../core/definitions.ts";
+import { commandFor } from "./choose-action.ts";
 import { neededKeys } from "./model-keys.ts";
 import { runGit } from "./run-git.ts";
 import { type ActionSource, isPinned } from "./workflow-files.ts";
@@ -11,6 +12,8 @@ export interface Situation {
   differing: string[];
   /** Lines that were asked for, and that the kept forgeline.yml lacks. */
   missingSettings: string[];
+  /** AGENTS.md could not take the lines for agents. */
+  skippedNotes: boolean;
   settings: Settings;
   source: ActionSource;
   defaultBranch: string;
@@ -28,6 +31,8 @@ export function nextSteps(situation: Situation): string[] {
       (path) =>
         `${path} was kept, and differs from what init would write. To replace it, delete it and run init again.`,
     ),
+    situation.skippedNotes &&
+      `AGENTS.md was left alone, as it is not UTF-8 markdown in this repository. Point your agents to this:\n${commandFor(source)} skill list`,
     (settings.setup || settings.check) &&
       "Look over setup and check in forgeline.yml. The programs that they call must be on the runner.",
     source.kind === "address" &&
@@ -43,6 +48,7 @@ export function nextSteps(situation: Situation): string[] {
     key &&
       `Add your model key under Settings > Secrets and variables > Actions${otherKeys.length > 0 ? ` (${otherKeys.join(", ")} work too)` : ""}, or run:\ngh secret set ${key}`,
     'Under Settings > Actions > General, turn on "Allow GitHub Actions to create and approve pull requests". Without it, Forgeline gives you a link to open each one yourself.',
+    `Check it all, at no cost:\nGH_TOKEN=$(gh auth token) ${commandFor(source)} doctor`,
     'Start a project from Actions > Forgeline > Run workflow, or run:\ngh workflow run forgeline.yml -f goal="Describe the change you want"',
   ];
   return steps.filter((step): step is string => Boolean(step));

@@ -1,5 +1,7 @@
+import { SETTINGS_FILE } from "../core/layout.ts";
 import type { ProposedCommands } from "./propose-commands.ts";
 import { scalar } from "./scalar.ts";
+import { schemaLine } from "./shipped-files.ts";
 
 export interface SettingsChoices extends ProposedCommands {
   model?: string;
@@ -11,7 +13,8 @@ export interface SettingsChoices extends ProposedCommands {
 export function settingsFile({ model, stateBranch, statePath, setup, check }: SettingsChoices): string {
   const line = (key: string, value: string | undefined, example: string) =>
     value === undefined ? `# ${key}: ${example}` : `${key}: ${scalar(value)}`;
-  return `# Forgeline's settings. Every key is optional.
+  return `${schemaLine(SETTINGS_FILE, "settings")}
+# Forgeline's settings. Every key is optional.
 
 # provider:model, with anthropic, openai, google or openrouter. Left out, the key that is set picks the model.
 ${line("model", model, "local:qwen")}

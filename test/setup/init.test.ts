@@ -39,7 +39,7 @@ test("writes the squad, the settings and the workflows, and commits nothing", as
     check: "npm test",
   });
   expect(result.nextSteps.join("\n")).toContain("\ngh secret set OPENAI_API_KEY");
-  expect(result.nextSteps.join("\n")).not.toMatch(/npx|npm i/);
+  expect(result.nextSteps.join("\n")).not.toMatch(/npx (?!--yes github:acme\/forgeline#)|npm i/);
 });
 
 test("every example in the settings is valid once uncommented", async () => {

@@ -7,7 +7,7 @@ export const COMMIT = "0123456789abcdef0123456789abcdef01234567";
 export const ADDRESS = `acme/forgeline@${COMMIT}`;
 export const MAIN = ".github/workflows/forgeline.yml";
 
-/** The real bots and action.yml, with a dist/ that only prints what the Action was given. */
+/** The real bots, schemas and action.yml, with a dist/ that only prints what the Action was given. */
 export function standInPackage(dir = scratch()) {
   writeFiles(dir, {
     "dist/package.json": '{ "type": "module" }',
@@ -21,7 +21,8 @@ export function standInPackage(dir = scratch()) {
         hasToken: env["INPUT_GITHUB-TOKEN"] === "dummy-token", hasKey: Boolean(env.ANTHROPIC_API_KEY),
       }));`,
   });
-  for (const path of ["bots", "action.yml"]) cpSync(join(PACKAGE, path), join(dir, path), { recursive: true });
+  for (const path of ["bots", "action.yml", "dist/schemas"])
+    cpSync(join(PACKAGE, path), join(dir, path), { recursive: true });
   return dir;
 }
 
