@@ -1,4 +1,4 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
@@ -45,7 +45,9 @@ export function createApp(served: Served, access: Access): Hono {
   return app;
 }
 
-function tooLarge(): never {
+function tooLarge(c: Context): never {
+  // The rest of the body is never read, so the connection is of no more use.
+  c.header("connection", "close");
   throw new HTTPException(413, { message: `The body is larger than the limit of ${MOST_BYTES} bytes.` });
 }
 

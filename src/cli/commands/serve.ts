@@ -1,25 +1,25 @@
 import { once } from "node:events";
-import * as v from "valibot";
 import { DAY } from "../../core/deadlines.ts";
 import { EXIT, Failure, messageOf } from "../../core/failure.ts";
 import { describeProblem } from "../../core/problem.ts";
-import { duration } from "../../files/scalars.ts";
 import { tokenIn } from "../../server/access.ts";
 import { startServer } from "../../server/start-server.ts";
 import { startTicker, type Ticker } from "../../server/ticker.ts";
 import { type Invocation, type Run, textOption } from "../command.ts";
 import { openWorker } from "../open-worker.ts";
 import { note } from "../print.ts";
+import { timeOption } from "../time-option.ts";
 
 export const serve: Run = async (invocation) => {
   const token = tokenIn(invocation.env);
   // An empty host would mean every address.
   const host = textOption(invocation, "host") || "127.0.0.1";
   const port = portIn(invocation);
-  const everyMs = timeIn(invocation, "every", "30s");
+  const everyMs = timeOption(invocation, "every", "30s");
   if (everyMs < 1000) throw new Failure("--every must be at least 1s. For a tick at once, POST /tick.");
   // Docker kills a container ten seconds after SIGTERM.
-  const graceMs = timeIn(invocation, "grace", "5s");
+  const graceMs = timeOption(invocation, "grace", "5s");
+  if (Math.max(everyMs, graceMs) > DAY) throw new Failure("--every and --grace must be at most 24h.");
 
   const stopping = new AbortController();
   const told = once(stopping.signal, "abort");
@@ -68,11 +68,4 @@ function portIn(invocation: Invocation): number {
   const port = textOption(invocation, "port") ?? "4780";
   if (/^\d+$/.test(port) && Number(port) < 65_536) return Number(port);
   throw new Failure(`--port must be a number from 0 to 65535, not "${port}". With 0, a free one is picked.`);
-}
-
-function timeIn(invocation: Invocation, name: string, otherwise: string): number {
-  const time = v.safeParse(duration, textOption(invocation, name) ?? otherwise);
-  if (!time.success) throw new Failure(`--${name} ${time.issues[0].message}`);
-  if (time.output > DAY) throw new Failure(`--${name} must be at most 24h.`);
-  return time.output;
 }

@@ -1,25 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
 import { EXIT, Failure, messageOf } from "../../core/failure.ts";
 import { standingOfJob, standingOfProject } from "../../core/jobs/standing.ts";
 import { suggest } from "../../core/suggest.ts";
 import { projectNamed } from "../../engine/operations/look-up.ts";
 import { findJob } from "../../engine/operations/read-jobs.ts";
 import { projectView } from "../../engine/views.ts";
-import { duration } from "../../files/scalars.ts";
 import { archivedProject } from "../archived-project.ts";
-import { type Invocation, type Run, textOption } from "../command.ts";
+import type { Invocation, Run } from "../command.ts";
 import { describeJobEnd, describeStanding } from "../describe-standing.ts";
 import { type Copy, openCopy } from "../open-copy.ts";
 import { note, shellWord } from "../print.ts";
+import { timeOption } from "../time-option.ts";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 10_000;
 
 export const wait: Run = async (invocation) => {
-  const timeout = v.safeParse(duration, textOption(invocation, "timeout") ?? "10m");
-  if (!timeout.success) throw new Failure(`--timeout ${timeout.issues[0].message}`);
-  const deadline = Date.now() + timeout.output;
+  const deadline = Date.now() + timeOption(invocation, "timeout", "10m");
   const [id = ""] = invocation.args;
   const flags = invocation.options.local ? " --local" : "";
   let told = "";

@@ -15,4 +15,18 @@ export const hostingCommands = (writes: Record<string, Option>): Command[] => [
     },
     load: async () => (await import("../commands/serve.ts")).serve,
   },
+  {
+    name: "package",
+    access: "terminal",
+    summary: "Write a Dockerfile and Kubernetes manifests that run the tick in a cluster",
+    example: "forgeline package --image registry.example.com/team/forgeline:1",
+    options: {
+      image: { value: "NAME", help: "Where you will push the image. Left out, it must be on the node" },
+      every: { value: "TIME", help: "The time between ticks, from 1m to 60m. Left out, 5m" },
+      repository: { value: "URL", help: "The https address that the pod clones. Left out, origin's" },
+      out: { value: "FOLDER", help: "Left out, deploy/forgeline" },
+      force: { help: "Replace the files that differ from what would be written" },
+    },
+    load: async () => (await import("../commands/package.ts")).packageCommand,
+  },
 ];
