@@ -1,0 +1,70 @@
+// npm run simulate -- [--from 1] [--to 100000] [--workers N] [--seed N] [--mutant NAME]
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+
+const BATCH = 100;
+const MOST_FAILURES = 20;
+
+if (isMainThread) process.exitCode = await main();
+else {
+  const { runSeeds } = await import(workerData);
+  parentPort.on("message", async ({ from, to }) => parentPort.postMessage(await runSeeds(from, to)));
+}
+
+async function main() {
+  const text = { type: "string" };
+  const { values } = parseArgs({ options: { from: text, to: text, workers: text, seed: text, mutant: text } });
+  const number = (name, otherwise) => {
+    const value = Number(values[name] ?? otherwise);
+    if (!Number.isSafeInteger(value) || value < 1) throw new Error(`--${name} must be a whole number, from 1.`);
+    return value;
+  };
+  const range = { from: number("seed", number("from", 1)), to: number("seed", number("to", 100_000)) };
+  if (range.from > range.to) throw new Error("--from must not be above --to.");
+
+  const folder = mkdtempSync(join(tmpdir(), "forgeline-simulation-"));
+  try {
+    const { bundleSimulation } = await import("./bundle.mjs");
+    const bundle = pathToFileURL(await bundleSimulation(folder, values.mutant)).href;
+    const { ran, counts, failures } = await runAll(bundle, range, number("workers", availableParallelism()));
+    const { user, system } = process.cpuUsage();
+    const shown = values.seed ? range.from : failures[0]?.seed;
+    if (!values.seed)
+      for (const what of Object.keys(counts).sort()) console.log(String(counts[what]).padStart(9), what);
+    if (shown) console.log(await (await import(bundle)).explain(shown));
+    for (const { seed, guarantee, detail } of failures) console.log(`--seed ${seed}: ${guarantee}: ${detail}`);
+    const cost = `${Math.round(process.uptime())} s, ${((user + system) / 1000 / ran).toFixed(1)} ms of CPU a seed`;
+    console.log(`${ran - failures.length} of ${ran} seeds passed (${cost}).`);
+    return failures.length > 0 ? 1 : 0;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function runAll(bundle, { from, to }, workers) {
+  const all = { ran: 0, counts: {}, failures: [] };
+  let next = from;
+  async function work() {
+    const worker = new Worker(new URL(import.meta.url), {
+      workerData: bundle,
+      resourceLimits: { maxYoungGenerationSizeMb: 192 },
+    });
+    while (next <= to && all.failures.length < MOST_FAILURES) {
+      worker.postMessage({ from: next, to: Math.min(to, next + BATCH - 1) });
+      next += BATCH;
+      const [{ ran, counts, failures }] = await once(worker, "message");
+      all.ran += ran;
+      all.failures.push(...failures);
+      for (const [what, count] of Object.entries(counts)) all.counts[what] = (all.counts[what] ?? 0) + count;
+      if (all.ran % 10_000 === 0) console.error(`${all.ran} seeds, ${all.failures.length} failed`);
+    }
+    await worker.terminate();
+  }
+  await Promise.all(Array.from({ length: workers }, work));
+  return { ...all, failures: all.failures.sort((a, b) => a.seed - b.seed) };
+}

@@ -1,0 +1,51 @@
+/** Faults to put into the product as it is bundled, each with the guarantee that the oracle must then find broken. */
+export const MUTANTS = {
+  claim: {
+    file: "src/core/jobs/end-job.ts",
+    from: "if (job?.claim?.nonce !== fact.nonce) return;",
+    to: "if (!job) return;",
+    breaks: "a result lands once, and only under its own claim",
+  },
+  digest: {
+    file: "src/core/gates/withdraw-stale.ts",
+    from: " && gate.digest === approvalDigest(draft, project, node)",
+    to: "",
+    breaks: "no gate is passed without a valid answer to what it showed",
+  },
+  adoption: {
+    file: "src/github/gates/show-gate.ts",
+    from: "retry ? await findMarked(forge, gate) : undefined",
+    to: "undefined",
+    breaks: "a retry adopts what an earlier try created",
+  },
+  strays: {
+    file: "src/github/observe-github.ts",
+    from: "readings.push(() => watchStray(stage, stray))",
+    to: "",
+    breaks: "a gate is left with one open issue, and none once it is closed",
+  },
+  access: {
+    file: "src/github/gates/read-answers.ts",
+    from: " || !(await mayAnswer(stage, comment.author))",
+    to: "",
+    breaks: "no gate is passed without a valid answer to what it showed",
+  },
+  swap: {
+    file: "src/store/memory-repository.ts",
+    from: "(await tip(branch)) !== from",
+    to: "false",
+    breaks: "no accepted write is lost",
+  },
+  forfeit: {
+    file: "src/core/jobs/end-job.ts",
+    from: "usd: job.claim?.usd ?? 0",
+    to: "usd: 0",
+    breaks: "spending stays within the limits",
+  },
+  expiry: {
+    file: "src/core/decide.ts",
+    from: "expireClaims(draft);",
+    to: "",
+    breaks: "once faults stop, all work ends or waits for a person",
+  },
+};

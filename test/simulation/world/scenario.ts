@@ -1,0 +1,105 @@
+import type { Dice } from "../dice.ts";
+
+/** A node goes on to the next in the list, and may go back to an earlier one. */
+export interface Node {
+  id: string;
+  kind: "plan" | "build" | "steps" | "judge" | "test" | "issue" | "report" | "ship" | "done";
+  back?: string;
+  approvals: number;
+  /** Whether a rejection goes back, where it would otherwise cancel. */
+  forgives: boolean;
+}
+
+export type Scenario = ReturnType<typeof rollScenario>;
+
+const DELIVER: Node[] = (["build", "ship", "done"] as const).map((kind) => ({
+  id: kind,
+  kind,
+  approvals: 1,
+  forgives: false,
+}));
+
+/** What people have defined, and how rough the world is. */
+export function rollScenario(dice: Dice) {
+  const project = rollNodes(dice);
+  const limits = {
+    parallel_jobs: dice.pick("limit", [4, 2, 1]),
+    attempts: dice.pick("limit", [2, 1]),
+    usd_per_job: 2,
+    usd_per_project: dice.pick("limit", [50, 50, 5, 3]),
+    usd_per_day: dice.pick("limit", [50, 50, 6, 4]),
+  };
+  const stateBranch = dice.chance("state branch", 20) ? "state" : "main";
+  const settings = {
+    state: { branch: stateBranch },
+    handoff: dice.pick("handoff", ["inline", "dispatch"]),
+    limits,
+  };
+  const bot = (tools: string) => `---\ndescription: A bot.\ntools: [${tools}]\n---\nDo the task.\n`;
+  return {
+    limits,
+    stateBranch,
+    workflows: { project, deliver: DELIVER } as Record<string, Node[]>,
+    start: Date.parse(dice.pick("start", ["2030-01-01T09:00Z", "2030-01-01T23:50Z"])),
+    pullsAllowed: !dice.chance("pulls forbidden", 15),
+    /** How many calls in a hundred go wrong. */
+    roughness: dice.pick("roughness", [1, 3, 8]),
+    acts: 3 + dice.roll("acts", 7),
+    files: Object.entries({
+      "forgeline.yml": JSON.stringify(settings),
+      "bots/project-worker.md": bot("writeFile"),
+      "bots/task-runner.md": bot("todos"),
+      "bots/forge-chat.md": bot("readFile"),
+      "bots/workflows/project.yaml": workflowFile(project, project[0]?.id),
+      "bots/workflows/deliver.yaml": workflowFile(DELIVER, "ship"),
+    }),
+  };
+}
+
+function rollNodes(dice: Dice): Node[] {
+  const first = dice.pick("node", ["plan", "plan", "build"] as const);
+  const onPlan = first === "plan" ? (["issue", "issue", "report", "steps"] as const) : [];
+  const later = [...onPlan, "build", "issue", "judge", "test", "ship", "ship"] as const;
+  const kinds: Node["kind"][] = [first];
+  if (dice.chance("early gate", 60)) kinds.push(first === "plan" ? "issue" : "ship");
+  for (let left = 1 + dice.roll("nodes", 2); left > 0; left--) {
+    const kind = dice.pick("node", later);
+    if (kind !== "ship" || !kinds.includes(kind)) kinds.push(kind);
+  }
+  if (kinds.includes("ship") && !kinds.includes("build")) kinds.splice(kinds.indexOf("ship"), 0, "build");
+
+  const nodes: Node[] = [];
+  for (const [index, kind] of [...kinds, "done" as const].entries()) {
+    const tasks = nodes.filter((node) => ["plan", "build", "steps"].includes(node.kind)).map(({ id }) => id);
+    nodes.push({
+      id: `${kind}${index}`,
+      kind,
+      back: dice.pick("back", tasks),
+      approvals: kind === "issue" && dice.chance("two approvals", 15) ? 2 : 1,
+      forgives: dice.chance("forgives", 25),
+    });
+  }
+  return nodes;
+}
+
+function workflowFile(nodes: Node[], start: string | undefined): string {
+  const review = nodes[0]?.kind === "plan" ? ["plan.md"] : undefined;
+  const entries = nodes.map(({ id, kind, back, approvals, forgives }, index) => {
+    const next = nodes[index + 1]?.id;
+    const task = { task: "Work", max_visits: 2 };
+    const gate = { task: "Decide", next, on_changes: back, on_reject: forgives ? back : undefined };
+    const keys = {
+      plan: { ...task, output: "plan.md", next },
+      build: { ...task, next },
+      steps: { ...task, todos: "plan.md", next },
+      judge: { ...task, branches: [next, back].map((next) => ({ condition: `to ${next}`, next })) },
+      test: { run: "make", branches: [next, back].map((next, exit_code) => ({ exit_code, next })) },
+      issue: { ...gate, gate: "issue", review, approvals },
+      report: { ...gate, gate: "pr", review },
+      ship: { ...gate, gate: "pr" },
+      done: { terminal: true },
+    };
+    return [id, keys[kind]];
+  });
+  return JSON.stringify({ name: "Flow", start, nodes: Object.fromEntries(entries) });
+}
