@@ -67,6 +67,17 @@ await build({
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
 });
 
+// The board's script and style run in a browser. `forgeline board` copies them into its page.
+await build({
+  entryPoints: ["src/board/page/main.tsx", "src/board/page/page.css"],
+  outdir: join(outdir, "board"),
+  entryNames: "page",
+  bundle: true,
+  minify: true,
+  target: "es2023",
+  logLevel: "warning",
+});
+
 await writeSchemas(join(outdir, "schemas"));
 
 // These files' signatures name only each other, so the declarations need no other package.

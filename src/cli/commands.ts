@@ -1,4 +1,5 @@
 import type { Command, Option } from "./command.ts";
+import { boardCommands } from "./tables/board.ts";
 import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
 import { hostingCommands } from "./tables/hosting.ts";
@@ -74,11 +75,12 @@ export const COMMANDS: Command[] = [
     name: "status",
     access: "reads",
     args: "[project]",
-    summary: "Show what needs you, what is running and what it cost",
+    summary: "Show what needs you, what is running, what is stuck and what it cost",
     example: "forgeline status quiz",
     options: reads,
     load: async () => (await import("./commands/status.ts")).status,
   },
+  ...boardCommands(reads),
   {
     name: "project new",
     access: "writes",

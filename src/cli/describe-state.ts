@@ -1,7 +1,11 @@
+import type { Stuck } from "../core/attention.ts";
+import { INBOX } from "../core/layout.ts";
 import { indent } from "../core/plain-text.ts";
-import { hasEnded, type Job, type Project, type State } from "../core/records.ts";
+import { type Gate, hasEnded, type Job, type Project, type State } from "../core/records.ts";
 import { describeSpend } from "../core/spend.ts";
 import { titleOf } from "../core/title.ts";
+import { holdUps } from "../core/todos/todo-graph.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import { columns, shellWord } from "./print.ts";
 
 export function projectRows(projects: Project[]): string {
@@ -24,15 +28,39 @@ export function jobRows(jobs: Job[]): string {
   return columns(jobs.map((job) => [job.id, job.status, job.bot ?? "command", detail(job)]));
 }
 
+export function commandLine(words: string[], flags: string): string {
+  return `forgeline ${words.map(shellWord).join(" ")}${flags}`;
+}
+
+/** The ways to answer a gate from a terminal. A pull request on GitHub is merged there. */
+export function gateCommands({ id, offer, url, reason }: Gate, flags: string): string[] {
+  const approve = `forgeline approve ${shellWord(id)}${reason === "question" ? ' "your answer"' : ""}${flags}`;
+  const changes = `forgeline changes ${shellWord(id)} "what to change"${flags}`;
+  if (offer && url) return [changes];
+  return reason === "approval" ? [approve, changes] : [approve];
+}
+
+/** As `nextCommands`, for a state that no tick may have seen: it can hold new todos, and things that are stuck. */
+export function whatToDoNext({ state, definitions }: Snapshot, stuck: Stuck[], flags: string): string[] {
+  if (definitions.workflows.size === 0) return ["forgeline init"];
+  const usual = nextCommands(state, flags);
+  if (state.control.paused || state.gates.size > 0) return usual;
+  const remedy = stuck.find((each) => each.remedy)?.remedy;
+  const waitsFor = holdUps(state);
+  const hasNewTodo =
+    state.jobs.size === 0 &&
+    [...state.todos.values()].some(
+      (todo) => todo.project === INBOX && todo.status === "open" && !todo.for && waitsFor(todo).length === 0,
+    );
+  const next = hasNewTodo ? [commandLine(["run"], flags)] : usual;
+  return remedy ? [...new Set([commandLine(remedy, flags), ...next])] : next;
+}
+
 /** The commands that would move things along, the most pressing first. */
 export function nextCommands({ control, gates, jobs, projects }: State, flags: string): string[] {
   if (control.paused) return [`forgeline resume${flags}`];
   const [gate] = gates.values();
-  const name = shellWord(gate?.id ?? "");
-  if (gate?.offer && gate.url) return [`forgeline changes ${name} "what to change"${flags}`];
-  if (gate?.reason === "approval")
-    return [`forgeline approve ${name}${flags}`, `forgeline changes ${name} "what to change"${flags}`];
-  if (gate) return [`forgeline approve ${name}${flags}`];
+  if (gate) return gateCommands(gate, flags);
   const live = [...projects.values()].filter((project) => !hasEnded(project));
   if ([...jobs.values()].some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
   if (jobs.size > 0 && live.length === 0) return [`forgeline run${flags}`];

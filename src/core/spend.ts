@@ -20,7 +20,15 @@ export function dollars(usd: number): string {
 }
 
 export function describeSpend({ usd, tokens, unpriced }: Spend): string {
-  const count = (n: number) => `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} tokens`;
   if (unpriced === 0) return tokens === 0 ? dollars(usd) : `${dollars(usd)} (${count(tokens)})`;
   return `${usd > 0 ? `${dollars(usd)} and ` : ""}${count(unpriced)} at no known price`;
+}
+
+/** For a narrow place: the money, or the tokens where none had a price. */
+export function briefSpend({ usd, unpriced }: Spend): string {
+  return usd === 0 && unpriced > 0 ? count(unpriced) : dollars(usd);
+}
+
+function count(tokens: number): string {
+  return `${String(tokens).replace(/\B(?=(\d{3})+$)/g, ",")} tokens`;
 }

@@ -1,18 +1,25 @@
+import { byUrgency, type Stuck, todosForPeople, whatIsStuck } from "../../core/attention.ts";
 import { todayOf } from "../../core/jobs/budget.ts";
-import { hasEnded, type Project, type State } from "../../core/records.ts";
-import { describeSpend, dollars } from "../../core/spend.ts";
+import { hasEnded, type Job, type Project, type State } from "../../core/records.ts";
+import { briefSpend, describeSpend, dollars } from "../../core/spend.ts";
+import { spanBetween } from "../../core/time-span.ts";
 import { titleOf } from "../../core/title.ts";
 import { projectNamed } from "../../engine/operations/look-up.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { archivedProject } from "../archived-project.ts";
 import type { Run } from "../command.ts";
 import { describeGates } from "../describe-gates.ts";
-import { jobRows, nextCommands, projectRows, section } from "../describe-state.ts";
+import { commandLine, section, whatToDoNext } from "../describe-state.ts";
 import { countTodos, todoTally } from "../describe-todos.ts";
+import { describeWay, wayAtAGlance } from "../describe-way.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
 
-const FINISHED_SHOWN = 3;
+// These keep it to one screen, however much there is. The JSON has everything.
+const GATES_SHOWN = 3;
+const ROWS_SHOWN = 4;
+const FEW_SHOWN = 3;
 
 export const status: Run = async (invocation) => {
   const { checkout, snapshot, source } = await openCopy(invocation);
@@ -21,55 +28,104 @@ export const status: Run = async (invocation) => {
     name === undefined
       ? undefined
       : ((await archivedProject(checkout, snapshot, name)) ?? projectNamed(snapshot, name));
+  const now = new Date().toISOString();
+  const flags = invocation.options.local ? " --local" : "";
+  const { settings, workflows } = snapshot.definitions;
+
   const state = project ? narrowed(snapshot.state, project) : snapshot.state;
   const [gates, jobs, projects] = [[...state.gates.values()], [...state.jobs.values()], [...state.projects.values()]];
+  const isOwn = (id?: string) => !project || id === project.id;
+  const stuck = whatIsStuck(snapshot, now).filter((each) => each.kind === "squad" || isOwn(each.project));
+  const yours = todosForPeople(snapshot.state).filter((todo) => isOwn(todo.project));
   const todos = countTodos(state, project?.id);
-  const finished = projects
-    .filter(hasEnded)
-    .sort((a, b) => ((a.progress.ended ?? "") < (b.progress.ended ?? "") ? 1 : -1));
-  const today = todayOf({ control: state.control, now: new Date().toISOString() });
-  const budget = snapshot.definitions.settings.limits.usdPerDay + today.extra_usd;
+  const today = todayOf({ control: state.control, now });
+  const budget = settings.limits.usdPerDay + today.extra_usd;
 
+  const asked = [
+    await describeGates(gates.slice(0, GATES_SHOWN), checkout, snapshot),
+    ...yours.slice(0, FEW_SHOWN).map(({ id, title }) => `${id}: ${titleOf(title, 70)}`),
+    more(Math.max(0, gates.length - GATES_SHOWN) + Math.max(0, yours.length - FEW_SHOWN), "todo list --for human"),
+  ];
+  const moving = jobs.filter((job) => !stuck.some(({ kind, id }) => kind === "job" && id === job.id));
   const text = [
+    ...(project ? [headline(project, snapshot)] : []),
     ...(state.control.paused ? ["The squad is paused."] : []),
-    ...section("Needs you", await describeGates(gates, checkout, snapshot)),
-    ...section("Jobs", jobRows(jobs)),
-    ...section(
-      project ? "Project" : "Projects",
-      projectRows([...projects.filter((each) => !hasEnded(each)), ...finished.slice(0, FINISHED_SHOWN)]),
-    ),
+    ...section("Needs you", asked.filter(Boolean).join("\n")),
+    ...section("Running", runningRows(moving, now)),
+    ...section("Stuck", stuckRows(stuck, flags)),
+    ...(project
+      ? section(`Workflow ${project.workflow}`, describeWay(project, workflows.get(project.workflow)))
+      : section("Projects", projectRows(projects, snapshot))),
     ...section("Todos", todoTally(todos)),
-    ...section("So far", project ? trailRows(project) : ""),
     ...(projects.length === 0 ? ["There is no project yet."] : []),
     `Spent today: ${describeSpend(today.cost)} of ${dollars(budget)}. Read from ${source}.`,
   ];
-  const records = project ? { project: projectView(project) } : { projects: projects.map(projectView) };
-  const isSetUp = snapshot.definitions.workflows.size > 0;
   return {
     text: text.join("\n\n"),
     data: {
       source,
       paused: state.control.paused,
       today: today.cost,
-      ...records,
+      ...(project ? { project: projectView(project) } : { projects: projects.map(projectView) }),
       todo_counts: todos,
       gates: gates.map(gateView),
       jobs: jobs.map(jobView),
+      stuck: stuck.map(({ remedy, ...keys }) => ({ ...keys, command: remedy && commandLine(remedy, flags) })),
     },
     findings: snapshot.problems,
-    suggested: isSetUp ? nextCommands(state, invocation.options.local ? " --local" : "") : ["forgeline init"],
+    suggested: whatToDoNext({ ...snapshot, state }, stuck, flags),
   };
 };
 
 /** A gate on the whole squad holds this project up too. */
 function narrowed(state: State, project: Project): State {
-  const own = <T extends { project?: string }>(records: ReadonlyMap<string, T>) =>
-    new Map([...records].filter(([, record]) => (record.project ?? project.id) === project.id));
-  return { ...state, projects: new Map([[project.id, project]]), jobs: own(state.jobs), gates: own(state.gates) };
+  const own = <T extends { project?: string }>(records: ReadonlyMap<string, T>, unowned?: string) =>
+    new Map([...records].filter(([, record]) => (record.project ?? unowned) === project.id));
+  const [jobs, gates, todos] = [own(state.jobs), own(state.gates, project.id), own(state.todos)];
+  return { ...state, projects: new Map([[project.id, project]]), jobs, gates, todos };
 }
 
-function trailRows({ progress }: Project): string {
-  return columns(
-    progress.trail.map(({ node, at, result = "" }) => [at.slice(0, 16).replace("T", " "), node, titleOf(result, 90)]),
-  );
+function headline({ id, title, status, progress }: Project, { definitions }: Snapshot): string {
+  const budget = dollars(definitions.settings.limits.usdPerProject + progress.extra_usd);
+  return `${id}: ${titleOf(title)}\nIt is ${status}, and has cost ${describeSpend(progress.cost)} of ${budget}.`;
+}
+
+function more(count: number, command: string): string {
+  return count > 0 ? `and ${count} more: forgeline ${command}` : "";
+}
+
+function capped<T>(items: T[], most: number, command: string, row: (item: T) => string[]): string {
+  return [columns(items.slice(0, most).map(row)), more(items.length - most, command)].filter(Boolean).join("\n");
+}
+
+function runningRows(jobs: Job[], now: string): string {
+  const isRunning = ({ status }: Job) => Number(status === "running");
+  const sorted = jobs.toSorted((a, b) => isRunning(b) - isRunning(a));
+  return capped(sorted, ROWS_SHOWN, "job list", ({ id, bot, status, waits_for, started, queued, run_url }) => [
+    id,
+    bot ?? "command",
+    waits_for
+      ? `waits for a ${waits_for}`
+      : `${status} for ${spanBetween(status === "running" ? (started ?? queued) : queued, now)}`,
+    status === "running" ? (run_url ?? "") : "",
+  ]);
+}
+
+function stuckRows(stuck: Stuck[], flags: string): string {
+  return capped(stuck, FEW_SHOWN, "board", ({ id, why, remedy }) => [
+    `${id}: ${titleOf(why.replace(/\s+/g, " "), 160)}${remedy ? `\n  ${commandLine(remedy, flags)}` : ""}`,
+  ]);
+}
+
+/** The live projects, and as many of the last finished ones as leave the list short. */
+function projectRows(projects: Project[], { definitions }: Snapshot): string {
+  const live = projects.filter((project) => !hasEnded(project)).length;
+  const shown = projects.toSorted(byUrgency).slice(0, Math.max(live, FEW_SHOWN));
+  return capped(shown, ROWS_SHOWN + 1, "project list", (project) => [
+    project.id,
+    project.status,
+    hasEnded(project) ? "" : `${wayAtAGlance(project, definitions.workflows.get(project.workflow))} ${project.phase}`,
+    briefSpend(project.progress.cost),
+    titleOf(project.title, 40),
+  ]);
 }

@@ -107,6 +107,6 @@ export type Holder =
   /** `host` names the place in which `pid` means something, and `born` tells two uses of one pid apart. */
   | { kind: "process"; host: string; pid: number; born?: string };
 
-export function isLive(job: Job): boolean {
+export function isLive(job: Pick<Job, "status">): boolean {
   return job.status === "queued" || job.status === "running" || job.status === "waiting";
 }

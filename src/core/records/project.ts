@@ -93,7 +93,7 @@ export interface WorkPull {
   ci_waived?: string;
 }
 
-export function hasEnded(project: Project): boolean {
+export function hasEnded(project: Pick<Project, "status">): boolean {
   return project.status === "done" || project.status === "cancelled";
 }
 

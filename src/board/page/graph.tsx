@@ -1,0 +1,83 @@
+import type { BoardProject, Graph, GraphNode } from "../board.ts";
+
+const SIGNS: Record<GraphNode["kind"], string> = { task: "", gate: "◆", run: "$", end: "" };
+
+interface Props {
+  graph: Graph;
+  project: BoardProject;
+  picked?: string;
+  onPick(node: string): void;
+}
+
+/** The arrows are drawn, and the nodes are buttons laid over them, so that the keyboard reaches each. */
+export function WorkflowGraph({ graph: { width, height, nodes, edges }, project, picked, onPick }: Props) {
+  const way = project.trail.map(({ node }) => node);
+  const wasTaken = (from: string, to: string) => way.some((node, index) => node === from && way[index + 1] === to);
+  return (
+    <div class="graph">
+      <div style={{ width: `${width}px`, height: `${height}px` }}>
+        <svg width={width} height={height} aria-hidden="true">
+          {["arrow", "arrow-taken"].map((id) => (
+            <marker
+              key={id}
+              id={id}
+              viewBox="0 0 8 8"
+              refX="7"
+              refY="4"
+              markerWidth="7"
+              markerHeight="7"
+              markerUnits="userSpaceOnUse"
+              orient="auto"
+            >
+              <path d="M0 0L8 4L0 8z" />
+            </marker>
+          ))}
+          {edges.map(({ from, to, isBack, points }) => (
+            <path
+              key={`${from} ${to}`}
+              d={curve(points)}
+              class={`edge${isBack ? " back" : ""}${wasTaken(from, to) ? " taken" : ""}`}
+            />
+          ))}
+        </svg>
+        {nodes.map(({ id, kind, label, actor, x, y, width, height }) => {
+          const visits = way.filter((node) => node === id).length;
+          const isHere = id === project.phase;
+          return (
+            <button
+              key={id}
+              type="button"
+              class={`node ${kind}`}
+              data-tone={isHere ? project.status : visits > 0 ? "done" : undefined}
+              aria-current={isHere ? "step" : undefined}
+              aria-pressed={id === picked}
+              title={[id, actor, `visits: ${visits}`].filter(Boolean).join(", ")}
+              style={{
+                left: `${x - width / 2}px`,
+                top: `${y - height / 2}px`,
+                width: `${width}px`,
+                height: `${height}px`,
+              }}
+              onClick={() => onPick(id)}
+            >
+              <span aria-hidden="true">{visits > 0 && !isHere ? "✓" : SIGNS[kind]}</span>
+              {label}
+              {visits > 1 && <small>{visits}</small>}
+            </button>
+          );
+        })}
+      </div>
+      <p class="muted">◆ a person · $ a command · dashed: back</p>
+    </div>
+  );
+}
+
+/** A line through the points with its corners rounded. */
+function curve(points: [number, number][]): string {
+  const parts = points.map(([x, y], index) => {
+    const next = points[index + 1];
+    if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${x} ${y}`;
+    return `Q${x} ${y} ${(x + next[0]) / 2} ${(y + next[1]) / 2}`;
+  });
+  return parts.join("");
+}
