@@ -7,6 +7,8 @@ export interface Invocation {
   options: Record<string, string | boolean | (string | boolean)[] | undefined>;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** When the caller asked, in milliseconds since 1970. Left out, just now. */
+  since?: number;
   /** What was piped in. With nothing piped, it is empty. */
   input(): Promise<string>;
 }
@@ -27,6 +29,8 @@ export interface Option {
   /** The value's name in help. A flag has none. */
   value?: string;
   multiple?: boolean;
+  /** One letter that stands for it. */
+  short?: string;
   help: string;
 }
 

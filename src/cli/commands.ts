@@ -2,6 +2,7 @@ import type { Command, Option } from "./command.ts";
 import { boardCommands } from "./tables/board.ts";
 import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
+import { flowCommands } from "./tables/flow.ts";
 import { hostingCommands } from "./tables/hosting.ts";
 import { UPKEEP_COMMANDS } from "./tables/setup.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
@@ -189,6 +190,7 @@ export const COMMANDS: Command[] = [
     options: writes,
     load: async () => (await steering()).steerCommand(verb),
   })),
+  ...flowCommands({ reads, writes }),
   ...SLOT_COMMANDS,
   ...hostingCommands(writes),
   ...chatCommands(writes),

@@ -10,7 +10,10 @@ export function generalHelp(commands: Command[]): string {
 }
 
 export function commandHelp({ name, args = "", summary, options = {}, example }: Command): string {
-  const rows = Object.entries(options).map(([key, { value = "", help }]) => [`  --${key} ${value}`, help]);
+  const rows = Object.entries(options).map(([key, { value = "", help, short }]) => [
+    `  ${short ? `-${short}, ` : ""}--${key} ${value}`,
+    help,
+  ]);
   return [
     `forgeline ${name} ${args}`.trimEnd(),
     `${summary}.`,

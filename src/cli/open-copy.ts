@@ -18,11 +18,14 @@ export async function isCheckedOut(checkout: Checkout, branch: string): Promise<
 }
 
 /** `tryEdits` takes the definitions from the working tree, whichever copy the state comes from. */
-export async function openCopy({ cwd, options }: Invocation, { tryEdits = false } = {}): Promise<Copy> {
+export async function openCopy(
+  { cwd, options }: Invocation,
+  { tryEdits = false }: { tryEdits?: boolean | "unless-shared" } = {},
+): Promise<Copy> {
   const checkout = await openCheckout(cwd, { local: options.local === true });
   const read = snapshotReader(checkout, {
     cacheFile: cacheFileOf(checkout),
-    definitionsAt: tryEdits ? WORKING_TREE : undefined,
+    definitionsAt: (tryEdits === "unless-shared" ? !checkout.shared : tryEdits) ? WORKING_TREE : undefined,
     commitOf: async (branch) => ((await isCheckedOut(checkout, branch)) ? WORKING_TREE : checkout.tip(branch)),
   });
   const snapshot = await read({ fetch: options.fetch === true });

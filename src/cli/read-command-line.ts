@@ -51,9 +51,9 @@ function parseWords({ name, args: shape = "", options: known = {} }: Command, wo
   const wrong = (problem: string) =>
     new Failure(`${problem}\nUsage: forgeline ${name} ${shape}`.trimEnd(), { suggested: [`forgeline ${name} --help`] });
   const options = Object.fromEntries(
-    Object.entries(known).map(([key, { value, multiple = false }]) => [
+    Object.entries(known).map(([key, { value, multiple = false, short }]) => [
       key,
-      { type: value ? "string" : "boolean", multiple } as const,
+      { type: value ? "string" : "boolean", multiple, ...(short && { short }) } as const,
     ]),
   );
   const { values, positionals, tokens } = parseArgs({ args: words, options, strict: false, tokens: true });

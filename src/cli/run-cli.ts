@@ -23,6 +23,7 @@ async function dispatch(argv: string[]): Promise<Reply> {
         options: { ...line.options, json: flagsIn(argv).includes("--json") },
         cwd: process.cwd(),
         env: process.env,
+        since: Date.now() - process.uptime() * 1000,
         input: async () => (process.stdin.isTTY ? "" : (await import("node:stream/consumers")).text(process.stdin)),
       });
   }

@@ -23,6 +23,7 @@ import { reportProgress } from "./projects/report-progress.ts";
 import { requestProject } from "./projects/request-project.ts";
 import { obeyCommand, steerProject } from "./projects/steer-project.ts";
 import type { State } from "./records.ts";
+import { requestRun, resetRun, takeStep } from "./steps/drive-run.ts";
 import { changeTodos, reopenDroppedTodos, retryTodos } from "./todos/change-todos.ts";
 import { dispatchTodos } from "./todos/dispatch-todos.ts";
 
@@ -76,6 +77,12 @@ function takeFact(draft: Draft, fact: Fact): unknown {
   switch (fact.kind) {
     case "project-requested":
       return requestProject(draft, fact);
+    case "run-requested":
+      return requestRun(draft, fact);
+    case "step-taken":
+      return takeStep(draft, fact);
+    case "run-reset":
+      return resetRun(draft, fact);
     case "job-requested":
       return requestJob(draft, fact);
     case "job-messaged":

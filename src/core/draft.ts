@@ -2,6 +2,7 @@ import { blobId } from "./blob-id.ts";
 import type { Definitions, WorkflowNode } from "./definitions.ts";
 import type { FileChange } from "./git-terms.ts";
 import type { Plan, Runner } from "./plan.ts";
+import { workflowOf } from "./projects/workflow-of.ts";
 import type { Control, Gate, Job, Message, Notice, Project, State, Todo } from "./records.ts";
 
 export const SQUAD = "squad";
@@ -107,7 +108,7 @@ export function copyFile(draft: Draft, from: string, to: string): boolean {
 }
 
 export function nodeOf(draft: Draft, project: Project, id = project.phase): WorkflowNode | undefined {
-  return draft.definitions.workflows.get(project.workflow)?.nodes.get(id);
+  return workflowOf(draft.definitions, project)?.nodes.get(id);
 }
 
 export function jobsOf(draft: Draft, project: Project): Job[] {

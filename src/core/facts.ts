@@ -1,10 +1,14 @@
 import type { RefUpdate } from "./git-terms.ts";
+import type { PlainWorkflow } from "./projects/workflow-of.ts";
 import type { Job, JobFault, Offer, Outcome, Todo, Wait } from "./records.ts";
 import type { Spend } from "./spend.ts";
 
 /** Something that happened outside the state. Deciding on a fact twice does no more than deciding on it once. */
 export type Fact =
   | ProjectRequested
+  | RunRequested
+  | StepTaken
+  | RunReset
   | CommandGiven
   | JobEnded
   | GateAnswered
@@ -42,6 +46,42 @@ export interface ProjectRequested {
   /** The issue that it came from, and the comment that asked. */
   thread?: number;
   comment?: number;
+}
+
+/** A workflow file that is none of the definitions, and what it holds. */
+export interface WorkflowCopy {
+  text: string;
+  workflow: PlainWorkflow;
+}
+
+/** A project in step mode. */
+export interface RunRequested {
+  kind: "run-requested";
+  key: string;
+  workflow: string;
+  copy?: WorkflowCopy;
+  goal: string;
+  by: string;
+}
+
+/** An order from a step-mode run's caller, about the visit that it saw. */
+interface CallerOrder {
+  key: string;
+  project: string;
+  visit: number;
+  by: string;
+}
+
+export interface StepTaken extends CallerOrder {
+  kind: "step-taken";
+  result: string;
+  branch?: number;
+  exitCode?: number;
+}
+
+export interface RunReset extends CallerOrder {
+  kind: "run-reset";
+  copy?: WorkflowCopy;
 }
 
 /** A spawn, or with `thread`, a message to the squad on GitHub. */

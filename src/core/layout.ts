@@ -14,6 +14,9 @@ export type Table = "jobs" | "gates" | "notices" | "messages";
 export const projectFile = (project: string) => `${project}/project.md`;
 export const progressFile = (project: string) => `${project}/_progress.md`;
 export const reportFile = (project: string, name: string) => `${project}/${name}`;
+export const workflowFile = (project: string) => `${project}/_workflow.yaml`;
+/** Within the project's folder, like a report's name. */
+export const resultFile = (visit: number, node: string) => `results/${visit}-${node}.md`;
 export const shownFile = (project: string, serial: number, name: string) => `${project}/shown/${serial}-${name}`;
 export const approvedFile = (project: string, serial: number, name: string) => `${project}/approved/${serial}-${name}`;
 export const patchFile = (project: string | undefined, job: string) => `${project ?? INBOX}/patches/${job}.patch`;

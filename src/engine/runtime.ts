@@ -28,6 +28,8 @@ export interface Runtime {
   };
   /** Once aborted, running jobs stop and no more are claimed. */
   signal: AbortSignal;
+  /** Its commits start no workflow on GitHub, unless they leave one something to do. */
+  skipsCi?: boolean;
   /** Where results wait until they have landed, so that a failed push loses no paid work. */
   resultsFolder?: string;
   onProgress(progress: Progress): void;

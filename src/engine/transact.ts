@@ -110,7 +110,8 @@ async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes
   const { repository, runner } = runtime;
   const files = new Map([...changes].map(([path, change]) => [`${snapshot.root}/${path}`, change]));
   // A push that leaves work for GitHub has to start the workflow. Any other would only run the user's CI for nothing.
-  const skipCi = runner.holder.kind === "run" || plan.claimed.length > 0;
+  const skipCi =
+    runner.holder.kind === "run" || plan.claimed.length > 0 || (runtime.skipsCi === true && !leavesWork(plan));
   const commit = await repository.commit({
     parent: snapshot.commit,
     message: commitMessage(plan.story, skipCi),
@@ -118,6 +119,11 @@ async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes
   });
   const state = { branch: snapshot.branch, from: snapshot.commit, to: commit };
   return { commit, publication: await repository.publish([state, ...plan.updates]) };
+}
+
+function leavesWork({ state: { jobs, gates, notices }, effects }: Plan): boolean {
+  const isQueued = [...jobs.values()].some(({ status }) => status === "queued");
+  return isQueued || [...gates.values()].some(({ url }) => !url) || notices.size > 0 || effects.length > 0;
 }
 
 function isAboutWork({ branches, cause }: Refusal, { updates }: Plan): boolean {

@@ -2,7 +2,7 @@ import type { Gate, Job, Project } from "../core/records.ts";
 
 // Records as JSON shows them: `id` and the file's keys, without what only the engine has a use for.
 
-export function projectView({ progress, ...keys }: Project) {
+export function projectView({ progress, copy: _copy, ...keys }: Project) {
   const { cost, branch, pull, reports, trail, ended } = progress;
   return { ...keys, cost, branch, pull_request: pull?.url, reports, trail, ended };
 }

@@ -10,8 +10,10 @@ import {
   recordFile,
   type Table,
   todoFile,
+  workflowFile,
 } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
+import { withNodeMap, workflowOf } from "../core/projects/workflow-of.ts";
 import {
   type Control,
   FORMAT,
@@ -48,6 +50,7 @@ export function recordFiles(root: string, files: Listing): Wanted[] {
 
 function kindOf(path: string, files: Listing): FileKind | undefined {
   const [, folder, name, id] = /^([^/]+)\/([^/]+)(?:\/([^/]+))?$/.exec(path) ?? [];
+  if (folder && path === workflowFile(folder) && files.has(projectFile(folder))) return "workflow";
   if (!folder || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
   if (folder === ENGINE_FOLDER)
@@ -80,7 +83,11 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
     const id = path.split("/").at(-2) ?? "";
     const keys = lookup("project", path)?.value;
     const progress = (lookup("progress", `${root}/${progressFile(id)}`) ?? { value: newProgress() }).value;
-    const project = keys && progress && projectOf(id, keys, progress, definitions);
+    // The copy is state, so no bot and no command ever runs by it.
+    const kept = keys?.mode === "step" ? lookup("workflow", `${root}/${workflowFile(id)}`) : undefined;
+    const copy = kept?.value && { ...withNodeMap(kept.value), id: keys?.workflow ?? id };
+    const isWhole = keys && progress && (copy || !kept);
+    const project = isWhole ? projectOf(id, { ...keys, copy }, progress, definitions) : undefined;
     const fault = project && faultOf(project, definitions);
     if (fault) keyProblems.push({ file: path, ...fault });
     if (project && !fault) projects.set(id, project);
@@ -127,18 +134,25 @@ function readControl(file: string, lookup: Lookup): Control {
   throw new Failure(`${file} says format ${value.format}, and this version knows ${FORMAT}. Upgrade Forgeline.`);
 }
 
-function projectOf(id: string, keys: Contents["project"], progress: Project["progress"], all: Definitions): Project {
+function projectOf(
+  id: string,
+  keys: Contents["project"] & Pick<Project, "copy">,
+  progress: Project["progress"],
+  all: Definitions,
+): Project {
   const workflow = keys.workflow ?? "project";
-  const nodes = all.workflows.get(workflow)?.nodes;
+  const { nodes, start } = workflowOf(all, { workflow, copy: keys.copy }) ?? {};
   // A finished project whose file is replaced by a bare goal starts again.
   const left = progress.ended && !keys.phase && !keys.status ? undefined : progress;
-  const typed = keys.phase ?? left?.phase ?? all.workflows.get(workflow)?.start ?? "";
+  const typed = keys.phase ?? left?.phase ?? start ?? "";
   const fold = (name: string) => name.toLowerCase().replace(/[ -]/g, "_");
   const phase = nodes?.has(typed) ? typed : [...(nodes?.keys() ?? [])].find((node) => fold(node) === fold(typed));
   return {
     id,
     title: keys.title ?? (titleOf(keys.goal) || id),
     workflow,
+    mode: keys.mode,
+    copy: keys.copy,
     phase: phase ?? typed,
     status: keys.status ?? left?.status ?? "active",
     started_by: keys.started_by,
@@ -151,7 +165,7 @@ function projectOf(id: string, keys: Contents["project"], progress: Project["pro
 /** A finished project is history, and may well name a workflow that is gone. */
 function faultOf(project: Project, { workflows, bots }: Definitions): Omit<KeyProblem, "file"> | undefined {
   if (hasEnded(project)) return undefined;
-  const workflow = workflows.get(project.workflow);
+  const workflow = workflowOf({ workflows }, project);
   if (!workflow) {
     const remedy =
       workflows.size > 0

@@ -114,13 +114,14 @@ function listRewrites({ state: before }: Snapshot, { state: after, finished, sto
 function projectForm({
   title,
   workflow,
+  mode,
   phase,
   status,
   started_by,
   bot,
   goal,
 }: Omit<Project, "status"> & { status?: string }): Form {
-  return { keys: { title, workflow, phase, status, started_by, bot }, body: goal };
+  return { keys: { title, workflow, mode, phase, status, started_by, bot }, body: goal };
 }
 
 function todoForm({ id: _, project: __, body, ...keys }: Todo): Form {

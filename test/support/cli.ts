@@ -9,6 +9,8 @@ import { commitFiles, GIT_ENV, git, newRepository, PACKAGE, scratch } from "./sc
 
 interface RunOptions {
   env?: Record<string, string | undefined>;
+  /** What is piped in. */
+  input?: string | Promise<string>;
   onStart?(child: ChildProcess): void;
 }
 
@@ -24,10 +26,11 @@ export function cliIn(dir: string, env: RunOptions["env"] = {}) {
     const child = spawn(process.execPath, [join(PACKAGE, "dist/cli.js"), ...args], {
       cwd: dir,
       env: { ...base, ...options.env },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
     });
     onTestFinished(() => void child.kill("SIGKILL"));
     options.onStart?.(child);
+    void Promise.resolve(options.input).then((input) => child.stdin?.end(input));
     const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
     return { code, stdout, stderr };
   }

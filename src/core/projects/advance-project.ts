@@ -2,14 +2,14 @@ import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, gatesOf, jobsOf, nodeOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
-import { hasEnded, isLive, type Project } from "../records.ts";
+import { currentRound, hasEnded, isLive, type Project } from "../records.ts";
 import { workThroughTodos } from "../todos/work-through.ts";
 import { enter, setStatus } from "./move-project.ts";
 import { reachGate } from "./reach-gate.ts";
-import { reachRun } from "./reach-run.ts";
+import { commandOf, reachRun } from "./reach-run.ts";
 import { repairProject } from "./repair-project.ts";
 
-/** Sees to it that a live project has a job or a gate, and that its status says which. */
+/** Sees to it that a live project has a job, a gate or a caller, and that its status says which. */
 export function advanceProject(draft: Draft, project: Project): void {
   // A node with nothing to do passes the project on at once. `max_visits` ends any circle of such nodes.
   let visit = 0;
@@ -18,6 +18,7 @@ export function advanceProject(draft: Draft, project: Project): void {
     const node = nodeOf(draft, project);
     if (node?.kind === "end") enter(draft, project, undefined);
     else if (project.status === "paused" || gatesOf(draft, project).length > 0) break;
+    else if (!node && project.mode === "step") break;
     else if (!node) repairProject(draft, project);
     else if (isWithinVisits(draft, project, node)) startNode(draft, project, node);
   }
@@ -28,8 +29,8 @@ export function advanceProject(draft: Draft, project: Project): void {
 }
 
 function isWithinVisits(draft: Draft, project: Project, node: WorkflowNode): boolean {
-  const { trail, extra_visits, reports } = project.progress;
-  const visits = trail.filter((visit) => visit.node === node.id).length;
+  const { extra_visits, reports } = project.progress;
+  const visits = currentRound(project.progress).filter((visit) => visit.node === node.id).length;
   const allowed = node.maxVisits * (1 + extra_visits.filter((id) => id === node.id).length);
   if (visits <= allowed || jobsOf(draft, project).some(isLive)) return true;
   blockProject(draft, project, {
@@ -42,6 +43,8 @@ function isWithinVisits(draft: Draft, project: Project, node: WorkflowNode): boo
 }
 
 function startNode(draft: Draft, project: Project, node: Exclude<WorkflowNode, { kind: "end" }>): void {
+  const isWork = node.kind === "task" || (node.kind === "run" && commandOf(node, draft.definitions.settings));
+  if (project.mode === "step" && isWork) return;
   if (node.kind === "task" && node.todos && workThroughTodos(draft, project, node) === "handled") return;
   if (jobsOf(draft, project).some(isLive)) return;
   switch (node.kind) {

@@ -45,7 +45,7 @@ export function leave(draft: Draft, project: Project, why: string): void {
   for (const gate of gatesOf(draft, project)) closeGate(draft, gate, { status: "withdrawn", text: why });
 }
 
-export function recordResult(project: Project, by: string, result: string): void {
+export function recordResult(project: Project, by: string, result: string | undefined): void {
   const visit = project.progress.trail.at(-1);
   if (visit) Object.assign(visit, { by, result });
 }

@@ -12,7 +12,8 @@ import { enter, recordResult } from "./move-project.ts";
 /** Opens an issue gate. A pull-request gate first needs its branch made ready, which is an effect. */
 export function reachGate(draft: Draft, project: Project, node: GateNode): void {
   const report = node.review[0];
-  if (node.gate === "issue") openApproval(draft, project, node);
+  // A step-mode run's changes are in its caller's checkout. With no branch to offer, the gate still has to ask.
+  if (node.gate === "issue" || (project.mode === "step" && !report)) openApproval(draft, project, node);
   else if (report && !blobAt(draft, reportFile(project.id, report))) {
     const summary = `The gate ${node.id} reviews ${report}, which does not exist. Add it, or go back to the phase that writes it.`;
     blockProject(draft, project, { title: `No ${report} to review`, summary });

@@ -33,10 +33,7 @@ export function requestProject(draft: Draft, request: ProjectRequested): Project
     goal: request.goal.trim(),
     progress: { ...newProgress(), request: request.key },
   };
-  draft.projects.set(project.id, project);
-  say(draft, project.id, request.by ? `started by ${request.by}` : "started");
-  setStatus(project, "active");
-  enter(draft, project, workflow.start);
+  beginProject(draft, project);
   if (request.thread) {
     project.progress.home = { thread: request.thread };
     project.progress.threads.push(request.thread);
@@ -44,6 +41,13 @@ export function requestProject(draft: Draft, request: ProjectRequested): Project
     project.progress.last_command = request.comment ?? 0;
   }
   return project;
+}
+
+export function beginProject(draft: Draft, project: Project): void {
+  draft.projects.set(project.id, project);
+  say(draft, project.id, project.started_by ? `started by ${project.started_by}` : "started");
+  setStatus(project, "active");
+  enter(draft, project, project.phase);
 }
 
 /** Any folder counts, since the state folder may also hold source code. Some file systems ignore case. */

@@ -5,6 +5,7 @@ import { postNotice } from "../gates/notices.ts";
 import { blockProject, unblockProject } from "../gates/open-gate.ts";
 import { hasEnded, type Project } from "../records.ts";
 import { endProject, enter, leave, setStatus } from "./move-project.ts";
+import { workflowOf } from "./workflow-of.ts";
 
 /** Follows what a person wrote in `project.md`: a new project, another phase or another status. */
 export function steerProject(draft: Draft, project: Project, pusher: string | undefined): void {
@@ -50,7 +51,7 @@ export function steerProject(draft: Draft, project: Project, pusher: string | un
 function startProject(draft: Draft, project: Project, pusher: string | undefined): void {
   // Someone's record of work that is already over needs nothing from us.
   if (hasEnded(project)) return;
-  const start = draft.definitions.workflows.get(project.workflow)?.start;
+  const start = workflowOf(draft.definitions, project)?.start;
   project.started_by ??= pusher;
   say(draft, project.id, project.phase === start ? "started" : `started at ${project.phase} (an override)`);
   setStatus(project, project.status);

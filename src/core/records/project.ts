@@ -1,3 +1,4 @@
+import type { Workflow } from "../definitions.ts";
 import type { Spend } from "../spend.ts";
 
 export const PROJECT_STATUSES = ["active", "waiting", "blocked", "paused", "done", "cancelled"] as const;
@@ -7,6 +8,10 @@ export interface Project {
   id: string;
   title: string;
   workflow: string;
+  /** In step mode the caller does each node's work, so the project gets no job. */
+  mode?: "step";
+  /** The workflow in a step-mode run's own folder, which it follows in place of the one that it names. */
+  copy?: Workflow;
   phase: string;
   status: ProjectStatus;
   started_by?: string;
@@ -44,6 +49,8 @@ export interface Progress {
   /** The newest comments that were taken as a command, and as an answer. */
   last_command: number;
   last_answer?: number;
+  /** The id of the last order that a step-mode run took, by which its caller knows that it won. */
+  last_step?: string;
   ended?: string;
   reports: string[];
   notes: Note[];
@@ -56,6 +63,11 @@ export interface Visit {
   at: string;
   by?: string;
   result?: string;
+  /** In step mode: the branch that was taken, and the file with all of a long result. */
+  branch?: string;
+  file?: string;
+  /** The run was reset to here, so earlier visits count towards no cap. */
+  reset?: boolean;
   /** Of a gate. */
   approved?: boolean;
   /** Project Runner was asked what to do about this visit. */
@@ -91,6 +103,16 @@ export interface WorkPull {
   /** How often the user's CI has sent the work back, and the head on which a person let it fail. */
   ci_rounds: number;
   ci_waived?: string;
+}
+
+/** The visits since the last reset. */
+export function currentRound({ trail }: Progress): Visit[] {
+  return trail.slice(
+    Math.max(
+      0,
+      trail.findLastIndex(({ reset }) => reset),
+    ),
+  );
 }
 
 export function hasEnded(project: Pick<Project, "status">): boolean {

@@ -10,13 +10,18 @@ const MOST_GOAL = 65_535;
 
 type Request = Omit<ProjectRequested, "kind" | "workflow"> & { workflow?: string };
 
-/** Checks a request for a project. It throws on one that cannot be carried out. */
-export function projectRequest({ definitions, state, problems }: Snapshot, request: Request): ProjectRequested {
-  const { goal, slug } = request;
-  const workflow = request.workflow?.trim() || "project";
+export function checkGoal(goal: string): string {
   if (!goal.trim()) throw new Failure("The goal is empty. Say what the bots should do.");
   if (goal.length > MOST_GOAL)
     throw new Failure(`The goal has ${goal.length} characters, and the limit is ${MOST_GOAL}.`);
+  return goal.replace(/\r\n?/g, "\n");
+}
+
+/** Checks a request for a project. It throws on one that cannot be carried out. */
+export function projectRequest({ definitions, state, problems }: Snapshot, request: Request): ProjectRequested {
+  const { slug } = request;
+  const goal = checkGoal(request.goal);
+  const workflow = request.workflow?.trim() || "project";
   if (!definitions.workflows.has(workflow)) {
     const findings = problems.filter(({ file }) => file.startsWith(`bots/workflows/${workflow}.`));
     const known = [...definitions.workflows.keys()];
@@ -34,7 +39,7 @@ export function projectRequest({ definitions, state, problems }: Snapshot, reque
   if (slug !== undefined && isSlugTaken(state, slug)) {
     throw new Failure(`The name "${slug}" is taken. Choose another slug.`, { exit: EXIT.conflict });
   }
-  return { ...request, kind: "project-requested", workflow, goal: goal.replace(/\r\n?/g, "\n") };
+  return { ...request, kind: "project-requested", workflow, goal };
 }
 
 export async function startProject(runtime: Runtime, request: Request) {

@@ -1,0 +1,88 @@
+import { type Draft, gatesOf, nodeOf, say } from "../draft.ts";
+import type { RunRequested, RunReset, StepTaken, WorkflowCopy } from "../facts.ts";
+import { reportFile, resultFile, workflowFile } from "../layout.ts";
+import { addReport, enter, recordResult, setStatus } from "../projects/move-project.ts";
+import { followExit } from "../projects/reach-run.ts";
+import { beginProject, isSlugTaken } from "../projects/request-project.ts";
+import { withNodeMap, workflowOf } from "../projects/workflow-of.ts";
+import { hasEnded, newProgress, type Project } from "../records.ts";
+import { slugOf, titleOf } from "../title.ts";
+
+/** Every tick reads the trail, so a longer result gets a file of its own. */
+const LONGEST_IN_TRAIL = 300;
+
+/** A workflow has one live run at most, which is what lets its name stand for the run. */
+export function requestRun(draft: Draft, { key, workflow: name, copy, goal, by }: RunRequested): void {
+  const isInTheWay = (project: Project) =>
+    project.progress.request === key || (project.mode === "step" && project.workflow === name && !hasEnded(project));
+  const start = (copy?.workflow ?? draft.definitions.workflows.get(name))?.start;
+  if (!start || [...draft.projects.values()].some(isInTheWay)) return;
+
+  const idOf = (number: number) => `${slugOf(name)}-${number}`;
+  let number = 1;
+  while (draft.projects.has(idOf(number)) || isSlugTaken(draft.before, idOf(number))) number++;
+  const project: Project = {
+    id: idOf(number),
+    title: titleOf(goal),
+    workflow: name,
+    mode: "step",
+    phase: start,
+    status: "active",
+    started_by: by,
+    goal,
+    progress: { ...newProgress(), request: key },
+  };
+  keepCopy(draft, project, copy);
+  beginProject(draft, project);
+}
+
+/** The caller's result lands only on the visit that it is for, and never while a gate is open. */
+export function takeStep(draft: Draft, step: StepTaken): void {
+  const project = draft.projects.get(step.project);
+  if (project?.mode !== "step" || project.status !== "active" || gatesOf(draft, project).length > 0) return;
+  const node = nodeOf(draft, project);
+  const { progress } = project;
+  const visit = progress.trail[step.visit - 1];
+  if (!visit || step.visit !== progress.trail.length || (node?.kind !== "task" && node?.kind !== "run")) return;
+  const branch = node.kind === "task" ? node.branches[(step.branch ?? 0) - 1] : undefined;
+  if (node.kind === "task" && node.branches.length > 0 && !branch) return;
+
+  const { result, exitCode } = step;
+  const isLong = result.length > LONGEST_IN_TRAIL;
+  progress.last_step = step.key;
+  recordResult(project, step.by, (isLong ? titleOf(result, LONGEST_IN_TRAIL / 2) : result) || undefined);
+  visit.branch = exitCode === undefined ? branch?.condition : `exit code ${exitCode}`;
+  if (isLong) {
+    visit.file = resultFile(step.visit, node.id);
+    draft.files.set(reportFile(project.id, visit.file), { text: `${result}\n` });
+  }
+  const report = result ? node.output : undefined;
+  if (report) {
+    draft.files.set(reportFile(project.id, report), { text: `${result}\n` });
+    addReport(project, report);
+  }
+  say(draft, project.id, `${node.id} done by ${step.by}`);
+  if (node.kind === "run") followExit(draft, project, node, { code: exitCode ?? 0, report });
+  else enter(draft, project, branch?.next ?? node.next);
+}
+
+/** Back to the start. The trail stays, and visits are counted afresh. */
+export function resetRun(draft: Draft, { key, project: id, visit, copy, by }: RunReset): void {
+  const project = draft.projects.get(id);
+  if (project?.mode !== "step" || project.status === "paused" || project.progress.trail.length !== visit) return;
+  const start = (copy?.workflow ?? workflowOf(draft.definitions, project))?.start;
+  if (!start) return;
+  const { progress } = project;
+  keepCopy(draft, project, copy);
+  say(draft, id, `reset by ${by}`);
+  Object.assign(progress, { last_step: key, ended: undefined, extra_visits: [], reports: [], notes: [] });
+  setStatus(project, "active");
+  enter(draft, project, start);
+  Object.assign(progress.trail[visit] ?? {}, { reset: true });
+}
+
+function keepCopy(draft: Draft, project: Project, copy: WorkflowCopy | undefined): void {
+  if (!copy) return;
+  project.copy = withNodeMap(copy.workflow);
+  draft.files.set(workflowFile(project.id), { text: copy.text });
+}
