@@ -6,6 +6,8 @@ export interface Definitions {
   bots: ReadonlyMap<string, Bot>;
   workflows: ReadonlyMap<string, Workflow>;
   skills: ReadonlyMap<string, Skill>;
+  /** Of the files that they were read from. */
+  digest?: string;
 }
 
 export interface Settings {

@@ -187,6 +187,7 @@ export const jobSchema = v.object({
   run_url: maybe(text),
   ended: maybe(time),
   model: maybe(text),
+  definitions: maybe(text),
   outcome: maybe(choice(OUTCOMES)),
   branch: maybe(count),
   exit_code: maybe(count),

@@ -5,7 +5,7 @@ const TOOL_GROUPS = {
   agents: ["spawnAgent", "checkAgentJob", "abortAgent", "chatAgent", "listAgents", "askMainAgent"],
   projects: ["startProject", "projectStatus", "decideGate"],
   people: ["askHuman", "sendFile"],
-  knowledge: ["loadSkill"],
+  knowledge: ["loadSkill", "shapes"],
   pages: ["checkLinks"],
 } as const;
 

@@ -1,6 +1,7 @@
 import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Definitions } from "../core/definitions.ts";
 import type { Listing } from "../core/git-terms.ts";
+import { definitionsDigest } from "../core/health/stamp.ts";
 import { ARCHIVE_FOLDER, CONTROL_FILE, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import type { State } from "../core/records.ts";
@@ -89,7 +90,7 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
       root,
       commit,
       definitionsCommit,
-      definitions,
+      definitions: { ...definitions, digest: definitionsDigest(defined, definitions.settings) },
       defined,
       state: gathered.state,
       problems: [...problems, ...gathered.problems, ...(await locate(gathered.keyProblems, root, readState))],

@@ -1,6 +1,7 @@
 import { CLAIM_MARGIN_MS, HARD_DEADLINE_GRACE_MS, isOlder, later, WAKE_STALE_MS } from "../deadlines.ts";
 import { type Draft, gatesOf, hasGate, tell } from "../draft.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
+import { stampOf } from "../health/stamp.ts";
 import type { Job, Project } from "../records.ts";
 import { describeSpend, dollars } from "../spend.ts";
 import { fitOf, limitsOf, todayOf } from "./budget.ts";
@@ -30,6 +31,7 @@ export function assignJobs(draft: Draft): void {
     if (draft.claimed.length < runner.takes && hasTime && runner.accepts(job)) {
       const claim = { nonce: runner.nonce, expires, usd: usdPerJob, holder: runner.holder };
       Object.assign(job, { status: "running", claim, started: draft.now, run_url: runner.url, woken: undefined });
+      job.definitions = stampOf(definitions, job.bot);
       draft.claimed.push(job.id);
       tell(draft, job, `started${job.bot ? ` by ${job.bot}` : ""}`);
     } else if (runner.wakes) wake(draft, job);

@@ -75,6 +75,8 @@ export interface Job {
   run_url?: string;
   ended?: string;
   model?: string;
+  /** A digest of the definitions that it last started under. */
+  definitions?: string;
   outcome?: Outcome;
   branch?: number;
   exit_code?: number;

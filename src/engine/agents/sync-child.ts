@@ -1,5 +1,6 @@
 import type { Bot } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
+import { stampOf } from "../../core/health/stamp.ts";
 import { limitsOf } from "../../core/jobs/budget.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { newJob } from "../../core/jobs/queue-job.ts";
@@ -100,6 +101,7 @@ export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, t
     question: end?.kind === "suspended" ? end.question : undefined,
     error: end ? undefined : ("error" in ending ? ending.error : "It was stopped.") + undone,
     model: result.model,
+    definitions: stampOf(definitions, bot.id),
     cost: addSpend(job.cost, result.spend),
     turns: job.turns + result.turns,
     ended: desk.around.now(),
