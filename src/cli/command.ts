@@ -29,6 +29,8 @@ export interface Option {
   /** The value's name in help. A flag has none. */
   value?: string;
   multiple?: boolean;
+  /** It acts on this machine beyond the repository, so no other interface offers it. */
+  terminal?: boolean;
   /** One letter that stands for it. */
   short?: string;
   help: string;

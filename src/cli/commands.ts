@@ -1,4 +1,5 @@
 import type { Command, Option } from "./command.ts";
+import { agentCommands } from "./tables/agents.ts";
 import { boardCommands } from "./tables/board.ts";
 import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
@@ -191,6 +192,7 @@ export const COMMANDS: Command[] = [
     load: async () => (await steering()).steerCommand(verb),
   })),
   ...flowCommands({ reads, writes }),
+  ...agentCommands(reads),
   ...SLOT_COMMANDS,
   ...hostingCommands(writes),
   ...chatCommands(writes),

@@ -1,16 +1,25 @@
+import { EXIT, Failure } from "../core/failure.ts";
 import { forRunnerLog, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
 import type { Reply } from "./command.ts";
 
 const JSON_SCHEMA = 1;
 
+export function envelopeOf({ data, exit = 0, error, findings = [], suggested = [] }: Reply) {
+  return { schema: JSON_SCHEMA, ok: exit === 0, exit_code: exit, error, findings, suggested, ...data };
+}
+
+export function errorReply(error: unknown, message: string): Reply {
+  if (!(error instanceof Failure)) return { text: "", error: message, exit: EXIT.failed };
+  return { text: "", error: message, exit: error.exit, findings: error.findings, suggested: error.suggested };
+}
+
 export function printReply(reply: Reply, { json }: { json: boolean }): void {
-  const { data, exit = 0, error, findings = [], suggested = [] } = reply;
+  const { error, findings = [], suggested = [] } = reply;
   // A reader such as `head` may stop listening, which is no error of ours.
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
   if (json) {
-    const envelope = { schema: JSON_SCHEMA, ok: exit === 0, exit_code: exit, error, findings, suggested, ...data };
-    process.stdout.write(`${JSON.stringify(envelope)}\n`);
+    process.stdout.write(`${JSON.stringify(envelopeOf(reply))}\n`);
     return;
   }
   const { text } = reply;

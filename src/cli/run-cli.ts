@@ -1,7 +1,8 @@
 import { version } from "../../package.json";
-import { EXIT, Failure, messageOf } from "../core/failure.ts";
+import { EXIT, messageOf } from "../core/failure.ts";
 import type { Reply } from "./command.ts";
-import { printReply } from "./print.ts";
+import { leftToPerson, mayAnswer } from "./may-answer.ts";
+import { errorReply, printReply } from "./print.ts";
 import { flagsIn, readCommandLine } from "./read-command-line.ts";
 
 export async function runCli(argv: string[]): Promise<number> {
@@ -18,6 +19,7 @@ async function dispatch(argv: string[]): Promise<Reply> {
     case "help":
       return { text: line.text, data: { help: line.text } };
     case "command":
+      if (line.command.access === "answers" && !mayAnswer(process.env)) throw leftToPerson("This answers a gate.");
       return (await line.command.load())({
         args: line.args,
         options: { ...line.options, json: flagsIn(argv).includes("--json") },
@@ -31,7 +33,5 @@ async function dispatch(argv: string[]): Promise<Reply> {
 
 async function failureReply(error: unknown): Promise<Reply> {
   const { createSecretFilter } = await import("../secrets/create-filter.ts");
-  const message = createSecretFilter(process.env).mask(messageOf(error));
-  if (!(error instanceof Failure)) return { text: "", error: message, exit: EXIT.failed };
-  return { text: "", error: message, exit: error.exit, findings: error.findings, suggested: error.suggested };
+  return errorReply(error, createSecretFilter(process.env).mask(messageOf(error)));
 }

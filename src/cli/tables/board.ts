@@ -4,11 +4,13 @@ export function boardCommands(reads: Record<string, Option>): Command[] {
   return [
     {
       name: "board",
-      // It writes wherever --out says, which no other interface may let its caller choose.
-      access: "terminal",
+      access: "reads",
       summary: "Write one HTML page with the gates, projects, todos, jobs, schedules and cost",
       example: "forgeline board --fetch --out board.html",
-      options: { out: { value: "FILE", help: "Where to write it. Left out, in the git directory" }, ...reads },
+      options: {
+        out: { value: "FILE", terminal: true, help: "Where to write it. Left out, in the git directory" },
+        ...reads,
+      },
       load: async () => (await import("../commands/board.ts")).board,
     },
   ];
