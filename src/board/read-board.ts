@@ -31,9 +31,9 @@ export interface BoardRequest {
   flags?: string;
 }
 
-/** Finished jobs never change, so each is parsed once, and kept apart from the cache that `status` has to load. */
-export function boardReader(repository: Repository & { gitDir: string }): (request: BoardRequest) => Promise<Board> {
-  const parse = parseCache(repository, `${repository.gitDir}/forgeline/parsed-jobs.json`);
+/** Finished jobs never change, so each is parsed once. `cacheFile` keeps them for the next process. */
+export function boardReader(repository: Repository, cacheFile?: string): (request: BoardRequest) => Promise<Board> {
+  const parse = parseCache(repository, cacheFile);
 
   async function finishedJobs(snapshot: Snapshot, now: string): Promise<Job[]> {
     const oldest = `${snapshot.root}/${ARCHIVE_FOLDER}/${daysUpTo(now)[0]?.replaceAll("-", "/")}`;

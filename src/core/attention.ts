@@ -7,7 +7,7 @@ import { byPriority, holdUps } from "./todos/todo-graph.ts";
 
 /** Something that is not moving, and that no gate asks about. */
 export interface Stuck {
-  kind: "squad" | "project" | "job" | "todo";
+  kind: "squad" | "project" | "job" | "todo" | "message";
   id: string;
   project?: string;
   why: string;
@@ -33,6 +33,10 @@ export function whatIsStuck(sources: Sources, now: string): Stuck[] {
   for (const job of jobs.values()) {
     const trouble = troubleOf(job, sources, { now, isMoving });
     if (trouble) stuck.push({ kind: "job", id: job.id, project: job.project, ...trouble });
+  }
+  for (const { id, channel, error, held_by } of sources.state.messages.values()) {
+    if (error && !held_by)
+      stuck.push({ kind: "message", id, why: `It has not reached ${channel}, and will be sent again. ${error}` });
   }
   const asked = new Set([...gates.values()].flatMap((gate) => gate.todos));
   for (const todo of todos.values()) {

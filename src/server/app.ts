@@ -4,6 +4,7 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { EXIT, Failure, messageOf } from "../core/failure.ts";
 import type { Access } from "./access.ts";
+import { boardRoutes } from "./board-routes.ts";
 import type { Served } from "./context.ts";
 import { jobRoutes } from "./job-routes.ts";
 
@@ -33,6 +34,7 @@ export function createApp(served: Served, access: Access): Hono {
     const [changes, warnings] = [commits.flatMap(({ lines }) => lines), failures.map(ticker.runtime.filter.mask)];
     return c.json({ ok: true, changes, warnings, running: ticker.jobsRunning() });
   });
+  app.route("/", boardRoutes(served));
   app.route("/orchestrator", jobRoutes(served));
 
   app.notFound((c) => {

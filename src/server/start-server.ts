@@ -19,11 +19,11 @@ interface ServerOptions extends Omit<Served, "stopped"> {
 }
 
 /** Listens, and sweeps by the clock until `stopping`. */
-export async function startServer({ host, port, token, everyMs, ticker, stopping }: ServerOptions) {
+export async function startServer({ host, port, token, everyMs, ticker, board, stopping }: ServerOptions) {
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);
   const access = openAccess(token);
-  const app = createApp({ ticker, stopping, stopped: stopped.signal }, access);
+  const app = createApp({ ticker, board, stopping, stopped: stopped.signal }, access);
   // The model libraries in this process need Node's own Request and Response.
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer({ requestTimeout: REQUEST_MS }, listener);

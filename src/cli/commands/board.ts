@@ -9,7 +9,12 @@ import { openCopy } from "../open-copy.ts";
 
 export const board: Run = async (invocation) => {
   const { checkout, snapshot, source } = await openCopy(invocation);
-  const read = await boardReader(checkout)({
+  // Finished jobs stay out of the cache that `status` has to load.
+  const cacheFile = join(checkout.gitDir, "forgeline/parsed-jobs.json");
+  const read = await boardReader(
+    checkout,
+    cacheFile,
+  )({
     snapshot,
     source,
     name: basename(checkout.root),

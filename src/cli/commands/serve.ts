@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { basename } from "node:path";
 import { DAY } from "../../core/deadlines.ts";
 import { EXIT, Failure, messageOf } from "../../core/failure.ts";
 import { describeProblem } from "../../core/problem.ts";
@@ -33,12 +34,13 @@ export const serve: Run = async (invocation) => {
   };
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
 
-  const server = await startServer({ host, port, token, everyMs, ticker, stopping: stopping.signal });
+  const board = { name: basename(worker.checkout.root), flags: invocation.options.local ? " --local" : "" };
+  const server = await startServer({ host, port, token, everyMs, ticker, board, stopping: stopping.signal });
   note(`Listening on ${server.url}, and ticking every ${everyMs / 1000} s.`);
   if (!server.isLoopback) note("Other machines can reach it. The token travels as plain text, so put TLS in front.");
   if (around.onGitHub && !around.forge) note("GITHUB_TOKEN is not set, so gates are left to the Action.");
   // A log outlives a terminal, and has more readers.
-  if (process.stderr.isTTY) note(`For a browser, good for one use: ${server.newLink()}`);
+  if (process.stderr.isTTY) note(`The board, by a link that is good for one use: ${server.newLink()}`);
   const complaints = complain(ticker, [worker.passedOver, worker.leftToOrigin], stopping.signal);
 
   await told;
