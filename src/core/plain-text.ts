@@ -13,3 +13,10 @@ export function forRunnerLog(text: string): string {
 export function indent(text: string, spaces = 4): string {
   return text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces));
 }
+
+/** A space of no width, after which a mark is only a character. */
+export const BREAK = "\u200b";
+
+export function withoutMentions(text: string): string {
+  return text.replace(/(?<![a-z\d])@(?=[\w-])/gi, `@${BREAK}`);
+}

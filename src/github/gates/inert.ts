@@ -1,4 +1,4 @@
-const BREAK = "\u200b";
+import { BREAK, withoutMentions } from "../../core/plain-text.ts";
 
 /**
  * Markdown that shows as written but does nothing: it mentions nobody, closes no issue, loads no image, and cannot
@@ -23,8 +23,7 @@ export function inert(markdown: string): string {
 
 /** For a title, or wherever no markdown is rendered. */
 export function defuse(text: string): string {
-  return text
-    .replace(/(?<![a-z\d])@(?=[\w-])/gi, `@${BREAK}`)
+  return withoutMentions(text)
     .replace(
       /(?<![a-z\d])(clos|fix|resolv)(?=(e[sd]?)?(?![a-z\d])[\s:*_~[\\]*([\w./-]{0,200}#\d|GH-\d|https?:))/gi,
       (word) => `${word[0]}${BREAK}${word.slice(1)}`,
