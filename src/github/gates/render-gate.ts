@@ -17,6 +17,7 @@ const STOPS: Partial<Record<Gate["reason"], string>> = {
   question: "stop the job",
   todo: "leave it blocked",
   spawn: "leave it",
+  message: "drop the messages",
 };
 
 export interface GateView {
@@ -82,7 +83,7 @@ function howToAnswer({ offer, reason, approvals, project }: Gate): string {
     return `Answer with a comment:\n- \`/approve\` to go on${needed}\n- \`/changes <what>\` for another round\n- \`/reject\`, or close this issue, to reject`;
   }
   const stop = project ? "cancel the project" : (STOPS[reason] ?? "stop");
-  const words = reason !== "model" && reason !== "day-budget" ? ", with your answer or advice after it" : "";
+  const words = !["model", "day-budget", "message"].includes(reason) ? ", with your answer or advice after it" : "";
   return `Answer with a comment:\n- \`/approve\` to go on${words}\n- \`/reject\`, or close this issue, to ${stop}`;
 }
 
