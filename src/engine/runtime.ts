@@ -66,6 +66,8 @@ export interface Surroundings
   loop?: Pick<Session<never>, "wrapUpMs" | "retries">;
   /** Turns the tools that a bot was granted into those that another product's prompts expect. */
   adaptTools?(tools: Tool<Conclusion>[], desk: Desk, agent: Agent): Promise<Tool<Conclusion>[]>;
+  /** Hands a message to a conversation that this process holds. */
+  tell?(conversation: string, text: string): Promise<void>;
   forge?: Forge;
   /** Whether the repository is on GitHub, with or without a token to reach it. */
   onGitHub: boolean;
