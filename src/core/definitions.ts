@@ -110,7 +110,7 @@ export interface Workflow {
   file: string;
   name: string;
   description?: string;
-  /** What starts it. `workflow` is another's id, or `*` for every other. */
+  /** What starts it. `workflow` is another's id, or `any` for every other. */
   on?: { event: ProjectEvent; workflow: string; line: number }[];
   /** An event starts no second project while one is under way. */
   single?: boolean;
@@ -118,6 +118,7 @@ export interface Workflow {
   nodes: ReadonlyMap<string, WorkflowNode>;
 }
 
+export const ANY_WORKFLOW = "any";
 export const PROJECT_EVENTS = ["finished", "failed", "blocked", "cancelled"] as const;
 export type ProjectEvent = (typeof PROJECT_EVENTS)[number];
 
