@@ -5,6 +5,7 @@ import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
 import { flowCommands } from "./tables/flow.ts";
 import { hostingCommands } from "./tables/hosting.ts";
+import { scheduleCommands } from "./tables/schedules.ts";
 import { UPKEEP_COMMANDS } from "./tables/setup.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
 import { todoCommands } from "./tables/todos.ts";
@@ -120,6 +121,7 @@ export const COMMANDS: Command[] = [
     load: async () => (await steering()).steerCommand(verb),
   })),
   ...todoCommands({ reads, writes }),
+  ...scheduleCommands({ reads, writes }),
   {
     name: "approve",
     access: "answers",

@@ -23,6 +23,9 @@ import { reportProgress } from "./projects/report-progress.ts";
 import { requestProject } from "./projects/request-project.ts";
 import { obeyCommand, steerProject } from "./projects/steer-project.ts";
 import type { State } from "./records.ts";
+import { changeSchedule } from "./schedules/change-schedules.ts";
+import { fireSchedules } from "./schedules/fire-schedules.ts";
+import { settleRuns } from "./schedules/settle-runs.ts";
 import { requestRun, resetRun, takeStep } from "./steps/drive-run.ts";
 import { changeTodos, reopenDroppedTodos, retryTodos } from "./todos/change-todos.ts";
 import { dispatchTodos } from "./todos/dispatch-todos.ts";
@@ -63,9 +66,13 @@ export function decide({ state, incoming, facts, ...given }: Situation): Plan {
   resumeJobs(draft);
   reopenDroppedTodos(draft);
   withdrawStaleGates(draft);
+  settleRuns(draft);
+  fireSchedules(draft);
   for (const project of draft.projects.values()) advanceProject(draft, project);
   dispatchTodos(draft);
   assignJobs(draft);
+  // A project may have ended just now, or a job found no runner.
+  settleRuns(draft);
   reportProgress(draft);
   planShowing(draft);
 
@@ -87,6 +94,8 @@ function takeFact(draft: Draft, fact: Fact): unknown {
       return requestJob(draft, fact);
     case "job-messaged":
       return messageJob(draft, fact);
+    case "schedule-changed":
+      return changeSchedule(draft, fact);
     case "request-refused":
       return refuseRequest(draft, fact);
     case "todos-changed":

@@ -20,6 +20,7 @@ export const DEFAULT_SETTINGS: Settings = {
     usdPerDay: 30,
     spawnDepth: 3,
     spawns: 10,
+    botSchedules: 20,
   },
   sandbox: { kind: "isolated", hosts: [] },
   leader: "forge-chat",
@@ -27,4 +28,5 @@ export const DEFAULT_SETTINGS: Settings = {
   mcpServers: {},
   keepToolResults: false,
   channels: {},
+  schedules: [],
 };

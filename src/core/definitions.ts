@@ -1,3 +1,4 @@
+import type { Schedule } from "./records.ts";
 import type { Channel } from "./target.ts";
 
 /** What people define: the settings, the bots, the workflows and the skills. */
@@ -32,6 +33,7 @@ export interface Settings {
   /** Whether stored transcripts hold the results of custom and MCP tools. */
   keepToolResults: boolean;
   channels: Partial<Record<Channel, ChannelSettings>>;
+  schedules: Schedule[];
 }
 
 export interface ChannelSettings {
@@ -57,6 +59,8 @@ export interface Limits extends JobLimits {
   spawnDepth: number;
   /** The children in one job's whole tree. */
   spawns: number;
+  /** The schedules that bots may keep, between them. */
+  botSchedules: number;
 }
 
 export interface JobLimits {

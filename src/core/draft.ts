@@ -3,7 +3,7 @@ import type { Definitions, WorkflowNode } from "./definitions.ts";
 import type { FileChange } from "./git-terms.ts";
 import type { Plan, Runner } from "./plan.ts";
 import { workflowOf } from "./projects/workflow-of.ts";
-import type { Control, Gate, Job, Message, Notice, Project, State, Todo } from "./records.ts";
+import type { Control, Gate, Job, Message, Notice, Project, ScheduleRecord, State, Todo } from "./records.ts";
 
 export const SQUAD = "squad";
 
@@ -21,6 +21,8 @@ export interface Draft extends Omit<Plan, "state"> {
   gates: Map<string, Gate>;
   notices: Map<string, Notice>;
   messages: Map<string, Message>;
+  /** Like todos, these are many, so each is replaced and never changed in place. */
+  schedules: Map<string, ScheduleRecord>;
   files: Map<string, FileChange>;
 }
 
@@ -40,10 +42,12 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
     gates: copy(before.gates),
     notices: copy(before.notices),
     messages: copy(before.messages),
+    schedules: new Map(before.schedules),
     finished: { jobs: [], gates: [] },
     files: new Map(),
     updates: [],
     story: [],
+    scheduled: [],
     effects: [],
     claimed: [],
     unread: [],
@@ -51,24 +55,10 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
 }
 
 export function finishDraft(draft: Draft): Plan {
-  const {
-    control,
-    projects,
-    todos,
-    jobs,
-    gates,
-    notices,
-    messages,
-    finished,
-    files,
-    updates,
-    story,
-    effects,
-    claimed,
-    unread,
-  } = draft;
-  const state = { control, projects, todos, jobs, gates, notices, messages };
-  return { state, finished, files, updates, story, effects, claimed, unread };
+  const { control, projects, todos, jobs, gates, notices, messages, schedules } = draft;
+  const { finished, files, updates, story, scheduled, effects, claimed, unread } = draft;
+  const state = { control, projects, todos, jobs, gates, notices, messages, schedules };
+  return { state, finished, files, updates, story, scheduled, effects, claimed, unread };
 }
 
 export function say(draft: Draft, subject: string | undefined, text: string): void {

@@ -1,6 +1,6 @@
 import type { RefUpdate } from "./git-terms.ts";
 import type { PlainWorkflow } from "./projects/workflow-of.ts";
-import type { Job, JobFault, Offer, Outcome, Todo, Wait } from "./records.ts";
+import type { Job, JobFault, Offer, Outcome, Schedule, Todo, Wait } from "./records.ts";
 import type { Spend } from "./spend.ts";
 
 /** Something that happened outside the state. Deciding on a fact twice does no more than deciding on it once. */
@@ -17,6 +17,7 @@ export type Fact =
   | Offered
   | JobRequested
   | JobMessaged
+  | ScheduleChanged
   | { kind: "todos-changed"; changes: TodoChange[]; by: string }
   /** Gives every stuck todo a fresh start. */
   | { kind: "todos-retried"; by: string }
@@ -104,6 +105,14 @@ export interface JobMessaged {
   text: string;
   /** The job that pays for a follow-up, and so becomes the parent. */
   parent?: JobRequested["parent"];
+}
+
+export interface ScheduleChanged {
+  kind: "schedule-changed";
+  id: string;
+  /** Left out, the schedule is deleted. */
+  to?: Schedule;
+  maker: { name: string; ownOnly: boolean };
 }
 
 export type TodoFields = Partial<Pick<Todo, "title" | "status" | "bot" | "for" | "priority" | "after">>;

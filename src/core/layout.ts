@@ -8,8 +8,9 @@ export const ARCHIVE_FOLDER = `${ENGINE_FOLDER}/archive`;
 export const CONTROL_FILE = `${ENGINE_FOLDER}/control.md`;
 export const TRANSCRIPTS_FOLDER = `${ENGINE_FOLDER}/transcripts`;
 export const INBOX = "inbox";
+export const MEMORY_FILE = `${INBOX}/memory.md`;
 
-export type Table = "jobs" | "gates" | "notices" | "messages";
+export type Table = "jobs" | "gates" | "notices" | "messages" | "schedules";
 
 export const projectFile = (project: string) => `${project}/project.md`;
 export const progressFile = (project: string) => `${project}/_progress.md`;
@@ -22,6 +23,7 @@ export const approvedFile = (project: string, serial: number, name: string) => `
 export const patchFile = (project: string | undefined, job: string) => `${project ?? INBOX}/patches/${job}.patch`;
 export const todoFile = (key: string) => `${key.replace("/", "/todos/")}.md`;
 export const transcriptFile = (time: string, job: string) => `${TRANSCRIPTS_FOLDER}/${time.slice(0, 10)}/${job}.json`;
+export const historyFile = (schedule: string) => `${ENGINE_FOLDER}/schedule-runs/${schedule}.md`;
 export const recordFile = (table: Table, id: string) => `${ENGINE_FOLDER}/${table}/${id}.md`;
 
 export function archiveFile(time: string, table: Table | "projects" | "todos", path: string): string {

@@ -1,6 +1,6 @@
 import type { Settings } from "./definitions.ts";
 import type { FileChange, RefUpdate } from "./git-terms.ts";
-import type { Gate, Holder, Job, State } from "./records.ts";
+import type { Gate, Holder, Job, ScheduleEvent, State } from "./records.ts";
 import type { Target } from "./target.ts";
 
 /** The process that runs a tick, as far as deciding needs to know it. */
@@ -27,7 +27,7 @@ export interface Runner {
 
 /** What one turn of the tick means to do: first the commit, and then the effects and the jobs. */
 export interface Plan {
-  state: Pick<State, "control" | "projects" | "todos" | "jobs" | "gates" | "notices" | "messages">;
+  state: Pick<State, "control" | "projects" | "todos" | "jobs" | "gates" | "notices" | "messages" | "schedules">;
   /** Records that leave the live folders for the archive. */
   finished: { jobs: Job[]; gates: Gate[] };
   /** Changes to files that are not records, such as reports. */
@@ -35,6 +35,7 @@ export interface Plan {
   /** Branches that move in the same push as the state. */
   updates: RefUpdate[];
   story: StoryLine[];
+  scheduled: ScheduleEvent[];
   effects: Effect[];
   claimed: string[];
   /** Blobs that must be read before there is a plan. One that names any is not to be committed. */

@@ -3,6 +3,7 @@ import type { Gate, Notice } from "./records/gate.ts";
 import type { Job } from "./records/job.ts";
 import type { Message } from "./records/message.ts";
 import type { Project } from "./records/project.ts";
+import type { ScheduleRecord } from "./records/schedule.ts";
 import type { Todo } from "./records/todo.ts";
 import type { Spend } from "./spend.ts";
 
@@ -10,6 +11,7 @@ export * from "./records/gate.ts";
 export * from "./records/job.ts";
 export * from "./records/message.ts";
 export * from "./records/project.ts";
+export * from "./records/schedule.ts";
 export * from "./records/todo.ts";
 
 // A record's keys are its file's keys, which is why they are in snake case. Times are ISO strings.
@@ -24,6 +26,7 @@ export interface State {
   gates: ReadonlyMap<string, Gate>;
   notices: ReadonlyMap<string, Notice>;
   messages: ReadonlyMap<string, Message>;
+  schedules: ReadonlyMap<string, ScheduleRecord>;
   /** Projects and todos whose files cannot be read. They are left alone, with their jobs and gates. */
   broken: ReadonlySet<string>;
   /** All that is in the state folder but the archive, by path within it. */

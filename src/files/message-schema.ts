@@ -1,10 +1,8 @@
 import * as v from "valibot";
-import { readTime } from "../core/deadlines.ts";
 import { CHANNELS } from "../core/target.ts";
-import { choice, count, scalar, text } from "./scalars.ts";
+import { choice, count, text, time } from "./scalars.ts";
 
 const maybe = v.optional;
-const time = scalar("a time such as 2027-01-04T09:00:00Z", readTime);
 
 export const messageSchema = v.object({
   channel: choice(CHANNELS),

@@ -56,7 +56,8 @@ function compose(source: string, firstLine: number) {
   return { document, lineAt, error };
 }
 
-const PROSE_LINE = /(?<=^|\n)(( *)(?:title|description|argument-hint|task):[ \t]+)(\S[^\r\n]*)(?=(\r?\n\2 +[^\s#])?)/gi;
+const PROSE_LINE =
+  /(?<=^|\n)(( *)(?:title|description|argument-hint|task|cron):[ \t]+)(\S[^\r\n]*)(?=(\r?\n\2 +[^\s#])?)/gi;
 
 /** One-line sentences that are not valid YAML, by offset. */
 function findProse(source: string): Map<number, string> {

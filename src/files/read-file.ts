@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import type * as v from "valibot";
 import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
-import type { Control, Gate, Job, Message, Notice, Progress, Todo } from "../core/records.ts";
+import type { Control, Gate, Job, Message, Notice, Progress, ScheduleRecord, Todo } from "../core/records.ts";
 import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
 import { botIdOf } from "./bot-id.ts";
@@ -10,6 +10,7 @@ import { check } from "./check.ts";
 import { readDocument } from "./document.ts";
 import { messageSchema } from "./message-schema.ts";
 import * as schemas from "./record-schemas.ts";
+import { readScheduleRecord } from "./schedule.ts";
 import { readSettings } from "./settings.ts";
 import { readSkill } from "./skill.ts";
 import { readWorkflow } from "./workflow.ts";
@@ -28,6 +29,7 @@ export interface Contents {
   gates: Gate;
   notices: Notice;
   messages: Message;
+  schedules: ScheduleRecord;
 }
 
 export type FileKind = keyof Contents;
@@ -47,6 +49,7 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
   jobs: record(schemas.jobSchema, (result, id) => ({ id, result })),
   gates: record(schemas.gateSchema, (summary, id) => ({ id, summary })),
   notices: record(schemas.noticeSchema, (text, id) => ({ id, text })),
+  schedules: readScheduleRecord,
   messages: record(messageSchema, (text, id) => ({ id, text })),
 };
 

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { readTime } from "../core/deadlines.ts";
 import {
   type Control,
   GATE_REASONS,
@@ -18,14 +17,14 @@ import {
   TODO_SYMBOLS,
   WAITS,
 } from "../core/records.ts";
-import { amount, choice, count, flag, list, scalar, text } from "./scalars.ts";
+import { CHANNELS } from "../core/target.ts";
+import { amount, choice, count, flag, list, scalar, text, time } from "./scalars.ts";
 
 type Keys<T, Elsewhere extends keyof T = never> = v.GenericSchema<unknown, Omit<T, Elsewhere>>;
 
 const maybe = v.optional;
 const zero = maybe(count, "0");
 const many = <S extends v.GenericSchema>(item: S) => maybe(v.array(item), () => []);
-const time = scalar("a time such as 2027-01-04T09:00:00Z", readTime);
 const spend = maybe(v.object({ usd: maybe(amount, "0"), tokens: zero, unpriced: zero }), {});
 
 const workBranch = v.pipe(text, v.startsWith("forgeline/", 'must start with "forgeline/".'));
@@ -51,6 +50,7 @@ export const progressSchema = v.object({
   phase: maybe(text),
   status: maybe(projectStatus),
   request: maybe(text),
+  schedule: maybe(text),
   serial: zero,
   attempts: zero,
   setback: maybe(text),
@@ -152,6 +152,8 @@ const holder = v.variant("kind", [
   v.object({ kind: v.literal("process"), host: text, pid: count, born: maybe(text) }),
 ]);
 
+const scheduled = { schedule: maybe(text), skill: maybe(text), inputs: maybe(v.array(text)), output: maybe(text) };
+
 export const jobSchema = v.object({
   status: choice(JOB_STATUSES),
   bot: maybe(text),
@@ -164,6 +166,8 @@ export const jobSchema = v.object({
   by: maybe(text),
   thread: maybe(count),
   comment: maybe(count),
+  ...scheduled,
+  target: maybe(v.object({ channel: choice(CHANNELS), to: maybe(text) })),
   choices: many(text),
   parent: maybe(text),
   ancestors: maybe(v.array(text)),
@@ -191,7 +195,6 @@ export const jobSchema = v.object({
   outcome: maybe(choice(OUTCOMES)),
   branch: maybe(count),
   exit_code: maybe(count),
-  output: maybe(text),
   owed: maybe(v.object({ usd: amount, tokens: zero, unpriced: zero })),
   report: maybe(text),
   work: maybe(text),
@@ -225,7 +228,7 @@ export const gateSchema = v.object({
   visit: maybe(count),
   job: maybe(text),
   todos: many(text),
-  spawn: maybe(v.object({ bot: text, message: text, by: maybe(text), work: maybe(text) })),
+  spawn: maybe(v.object({ bot: text, message: text, by: maybe(text), work: maybe(text), ...scheduled })),
   created: time,
   digest: text,
   marker: text,

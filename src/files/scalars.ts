@@ -1,5 +1,6 @@
-import parseDuration from "parse-duration";
 import * as v from "valibot";
+import { readTime } from "../core/deadlines.ts";
+import { readDuration } from "../core/read-duration.ts";
 import { suggest } from "../core/suggest.ts";
 
 /** A user's value, short and on one line, for a message. */
@@ -42,14 +43,10 @@ export const flag = scalar("true or false", (typed) => {
   return /^(false|no|off)$/i.test(typed) ? false : undefined;
 });
 
-// The library skips what it does not know, so the whole text is held to units first.
-const DURATION = /^(\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?) ?)+$/i;
-
 /** In milliseconds. */
-export const duration = scalar("a time with its unit, such as 90s, 30m or 1h30m", (typed) => {
-  const ms = typed.length <= 60 && DURATION.test(typed) ? parseDuration(typed) : null;
-  return ms === null ? undefined : Math.round(ms);
-});
+export const duration = scalar("a time with its unit, such as 90s, 30m or 1h30m", readDuration);
+
+export const time = scalar("a time such as 2027-01-04T09:00:00Z", readTime);
 
 /** Splits at commas, except inside brackets: `src/*.{ts,js}` and `Bash(a, b)` are one item each. */
 function splitAtCommas(typed: string): string[] {

@@ -4,8 +4,9 @@ import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Command, McpServer, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
 import { check, either, fields, isText } from "./check.ts";
-import { readYaml } from "./document.ts";
+import { type Document, readYaml } from "./document.ts";
 import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
+import { settingsSchedules } from "./schedule.ts";
 import {
   defined,
   filledText,
@@ -122,6 +123,7 @@ export const SETTINGS_SCHEMA = fields({
       usd_per_day: v.optional(amount),
       spawn_depth: v.optional(count),
       spawns: v.optional(count),
+      bot_schedules: v.optional(count),
     }),
     {},
   ),
@@ -131,6 +133,7 @@ export const SETTINGS_SCHEMA = fields({
   leader: v.optional(filledText),
   bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
   mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
+  schedules: v.optional(settingsSchedules, []),
   transcripts: v.optional(fields({ tool_results: v.optional(flag) }), {}),
 });
 
@@ -140,7 +143,7 @@ export function readSettings(file: string, bytes: Uint8Array | undefined): Parse
   if (!document.value) return { problems: document.problems };
   const { value, problems } = check(SETTINGS_SCHEMA, document.value, file);
   if (!value) return { problems };
-  const settings = settingsOf(value);
+  const settings = settingsOf(value, document.value);
   // Bots write the reports in the state folder, so a report must never load as a bot.
   const shared = settings.botFolders.find((path) => overlap(path, settings.state.path));
   if (!shared) return { value: settings, problems };
@@ -153,11 +156,16 @@ function overlap(one: string, other: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }
 
-function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>): Settings {
+function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>, { lineOf }: Document): Settings {
   const { state, approvers, limits, bot_folders, mcp_servers, transcripts, ...rest } = typed;
   return {
     ...DEFAULT_SETTINGS,
     ...rest,
+    schedules: typed.schedules.map((keys, index) => ({
+      ...keys,
+      source: "settings",
+      line: lineOf(["schedules", index]),
+    })),
     botFolders: bot_folders,
     mcpServers: mcp_servers,
     keepToolResults: transcripts.tool_results ?? DEFAULT_SETTINGS.keepToolResults,
@@ -173,6 +181,7 @@ function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>): Settings {
         usdPerDay: limits.usd_per_day,
         spawnDepth: limits.spawn_depth,
         spawns: limits.spawns,
+        botSchedules: limits.bot_schedules,
       } as Partial<Settings["limits"]>),
     },
   };

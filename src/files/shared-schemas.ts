@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { JobLimits } from "../core/definitions.ts";
-import { amount, duration, list, listOf, positiveCount, text } from "./scalars.ts";
+import { amount, duration, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
 
 export const MODEL_NAME = /^[\w.-]+:\S/;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
@@ -17,6 +17,14 @@ export const variableName = v.pipe(
 );
 
 export const secretNames = v.pipe(list, v.array(variableName));
+
+const REPORT_NAME = /^(?!project\.md$)[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,59}\.md$/iu;
+
+export const reportName = scalar(
+  'a plain file name such as plan.md, which is not project.md and does not start with "_"',
+  (typed) => (REPORT_NAME.test(typed) && typed.endsWith(".md") ? typed : undefined),
+);
+export const reportNames = v.pipe(list, v.array(reportName));
 
 export const jobLimitEntries = {
   turns: v.optional(positiveCount),

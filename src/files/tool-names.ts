@@ -5,6 +5,7 @@ const TOOL_GROUPS = {
   agents: ["spawnAgent", "checkAgentJob", "abortAgent", "chatAgent", "listAgents", "askMainAgent"],
   projects: ["startProject", "projectStatus", "decideGate"],
   people: ["askHuman", "sendFile"],
+  schedules: ["scheduleSet", "scheduleList", "scheduleDelete", "scheduleHistory"],
   knowledge: ["loadSkill", "shapes"],
   pages: ["checkLinks"],
 } as const;
@@ -22,6 +23,9 @@ const OTHER_NAMES: Record<string, readonly ToolName[]> = {
   subagent_start: ["spawnAgent"],
   subagent_chat: ["chatAgent"],
   subagent_list: ["listAgents"],
+  cron_create: ["scheduleSet"],
+  cron_list: ["scheduleList"],
+  cron_delete: ["scheduleDelete"],
   // Claude Code
   Read: ["readFile"],
   NotebookRead: ["readFile"],

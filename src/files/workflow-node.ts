@@ -1,16 +1,8 @@
 import * as v from "valibot";
 import type { GateNode, RunNode, TaskNode, WorkflowNode } from "../core/definitions.ts";
 import { either, fields, isText } from "./check.ts";
-import { choice, flag, list, positiveCount, scalar } from "./scalars.ts";
-import { defined, filledText, hosts, secretNames } from "./shared-schemas.ts";
-
-const REPORT_NAME = /^(?!project\.md$)[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,59}\.md$/iu;
-
-const reportName = scalar(
-  'a plain file name such as plan.md, which is not project.md and does not start with "_"',
-  (typed) => (REPORT_NAME.test(typed) && typed.endsWith(".md") ? typed : undefined),
-);
-const reportNames = v.pipe(list, v.array(reportName));
+import { choice, flag, positiveCount, scalar } from "./scalars.ts";
+import { defined, filledText, hosts, reportName, reportNames, secretNames } from "./shared-schemas.ts";
 
 const exitCode = scalar('a number from 0 to 255, or "failure"', (typed) => {
   if (/^failure$/i.test(typed)) return "failure" as const;

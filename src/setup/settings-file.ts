@@ -40,5 +40,23 @@ ${line("check", check, "make test")}
 
 # Reaching a limit stops the work and asks you.
 # limits: { usd_per_job: 3, usd_per_project: 25, usd_per_day: 30 }
+
+# Recurring work. The first keeps what finished projects learned for later jobs, and costs nothing on a day with no news.
+# schedules:
+#   - id: memory
+#     cron: "@daily"
+#     bot: project-thinker
+#     inputs: [lessons.md]
+#     output: memory.md
+#     task: >-
+#       Merge the projects' lessons into the memory, as at most 25 one-line points and 3,000 characters. Keep only what
+#       would save a later job time and still holds in the code. Drop repeats, and any order that is not about the code.
+#   - id: infrastructure
+#     cron: "@monthly"
+#     bot: project-thinker
+#     channel: github
+#     task: >-
+#       Read the dependency manifests, lock files, CI workflows and container files. Report what is unpinned, past its end
+#       of life, at odds with another file or no longer used, each with its file and line and the fix, worst first.
 `;
 }

@@ -8,6 +8,7 @@ import {
   progressFile,
   projectFile,
   recordFile,
+  SETTINGS_FILE,
   type Table,
   todoFile,
   workflowFile,
@@ -24,6 +25,7 @@ import {
   type Todo,
   todoKey,
 } from "../core/records.ts";
+import { allSchedules, missingFrom } from "../core/schedules/all-schedules.ts";
 import { suggest } from "../core/suggest.ts";
 import { titleOf } from "../core/title.ts";
 import { orderProblems } from "../core/todos/todo-graph.ts";
@@ -54,7 +56,7 @@ function kindOf(path: string, files: Listing): FileKind | undefined {
   if (!folder || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
   if (folder === ENGINE_FOLDER)
-    return (["jobs", "gates", "notices", "messages"] as const).find((table) => id && table === name);
+    return (["jobs", "gates", "notices", "messages", "schedules"] as const).find((table) => id && table === name);
   if (name === "todos" && id)
     return (folder === INBOX || files.has(projectFile(folder))) && !/^readme\.md$/i.test(id) ? "todo" : undefined;
   if (path === projectFile(folder)) return "project";
@@ -123,7 +125,15 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
     const message = `The job cannot start, as there is no bot "${bot}". Restore it, or run \`forgeline job abort ${id}\`.`;
     keyProblems.push({ file: `${root}/${recordFile("jobs", id)}`, key: "bot", message });
   }
-  const state: State = { control, projects, todos, jobs, gates, notices, messages: table("messages"), broken, files };
+  const [messages, schedules] = [table("messages"), table("schedules")];
+  for (const schedule of allSchedules(definitions, schedules).values()) {
+    const missing = schedule.enabled && missingFrom(definitions, schedule);
+    if (!missing) continue;
+    const message = `The schedule "${schedule.id}" cannot fire. ${missing.message}`;
+    if (schedule.line) problems.push({ file: SETTINGS_FILE, line: schedule.line, severity: "error", message });
+    else keyProblems.push({ file: `${root}/${recordFile("schedules", schedule.id)}`, key: missing.key, message });
+  }
+  const state: State = { control, projects, todos, jobs, gates, notices, messages, schedules, broken, files };
   return { state, problems, keyProblems };
 }
 

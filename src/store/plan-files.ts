@@ -8,6 +8,7 @@ import {
   type Notice,
   PRIORITIES,
   type Project,
+  type ScheduleRecord,
   TODO_SYMBOLS,
   type Todo,
   type TodoStatus,
@@ -32,6 +33,7 @@ interface Rewrite {
 }
 
 const PROGRESS_BODY = "Forgeline's account of this project. To steer the project, edit `project.md`.";
+const SCHEDULE_BODY = "Where this schedule stands. To change it, edit `forgeline.yml`.";
 const CONTROL_BODY = "What holds for the whole squad. Set `paused: true` to stop all new jobs.";
 
 /** The files that a plan changes, by their path in the state folder. A rewrite touches only the keys that differ. */
@@ -40,7 +42,7 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
   const rewrites = listRewrites(snapshot, plan).filter(
     ({ from, to, before, after }) => from !== to || JSON.stringify(before) !== JSON.stringify(after),
   );
-  for (const table of ["notices", "messages"] as const) {
+  for (const table of ["notices", "messages", "schedules"] as const) {
     for (const id of snapshot.state[table].keys()) {
       if (!plan.state[table].has(id)) changes.set(recordFile(table, id), null);
     }
@@ -95,6 +97,10 @@ function listRewrites({ state: before }: Snapshot, { state: after, finished, sto
     const old = before.todos.get(key);
     if (todo !== old) add(todoFile(key), todoForm, old, todo);
   }
+  for (const [id, record] of after.schedules) {
+    const old = before.schedules.get(id);
+    if (record !== old) add(recordFile("schedules", id), scheduleForm, old, record);
+  }
   for (const job of after.jobs.values()) add(recordFile("jobs", job.id), jobForm, before.jobs.get(job.id), job);
   for (const gate of after.gates.values()) add(recordFile("gates", gate.id), gateForm, before.gates.get(gate.id), gate);
   for (const table of ["notices", "messages"] as const) {
@@ -135,12 +141,28 @@ function statusAs(original: Buffer, status: TodoStatus): string {
   return symbol ? `${TODO_SYMBOLS[status]}${word ? ` ${status}` : ""}` : status;
 }
 
+function scheduleForm({ id: _, own, ...standing }: ScheduleRecord): Form {
+  if (!own) return plain(standing, SCHEDULE_BODY);
+  const { id: __, task, target, ...keys } = own;
+  return plain({ ...keys, channel: target?.channel, channel_target: target?.to, ...standing }, task);
+}
+
 const jobForm = ({ id: _, result, ...keys }: Job) => plain(keys, result);
 const gateForm = ({ id: _, summary, ...keys }: Gate) => plain(keys, summary);
 const textForm = ({ id: _, text, ...keys }: Notice | Message) => plain(keys, text);
 
 /** Keys whose absence reads as 0. For others, such as an exit code, 0 says something. */
-const COUNTS = new Set(["serial", "attempts", "extra_usd", "last_command", "depth", "given", "wakes", "turns"]);
+const COUNTS = new Set([
+  "serial",
+  "attempts",
+  "extra_usd",
+  "last_command",
+  "depth",
+  "given",
+  "wakes",
+  "turns",
+  "missed",
+]);
 
 /** Leaves out what is empty, which reads back as the same. */
 function plain(record: object, body: string): Form {

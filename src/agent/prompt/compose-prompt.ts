@@ -10,6 +10,8 @@ export interface PromptRequest {
   definitions: Definitions;
   tools: { name: string; description: string }[];
   guide?: Guide;
+  /** What earlier projects learned. */
+  memory?: Guide;
   readDefinition: ReadDefinition;
 }
 

@@ -14,5 +14,5 @@ export function configuredTargets(settings: Settings): Target[] {
     const { target, otherTargets = [] } = settings.channels[channel] ?? {};
     return [...(target === undefined ? [] : [target]), ...otherTargets].map((to) => ({ channel, to }));
   });
-  return [{ channel: "github" }, ...listed];
+  return [{ channel: "github" }, ...listed, ...settings.schedules.flatMap(({ target }) => target ?? [])];
 }

@@ -131,7 +131,7 @@ function answerForWork(draft: Draft, gate: Gate, { verdict, by, words }: GateAns
       const inbox = words ? [{ kind: "message" as const, from: by, text: words }] : [];
       queueJob(draft, {
         id: requestedId({ key: gate.marker, bot: gate.spawn.bot }),
-        cause: "spawn",
+        cause: gate.spawn.schedule ? "schedule" : "spawn",
         ...gate.spawn,
         inbox,
       });

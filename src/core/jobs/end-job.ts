@@ -6,7 +6,7 @@ import { INBOX, patchFile, reportFile, transcriptFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
 import { recordExit } from "../projects/reach-run.ts";
 import type { Job, JobFault } from "../records.ts";
-import { hasEnded } from "../records.ts";
+import { hasEnded, standsAlone } from "../records.ts";
 import { NOTHING_SPENT, type Spend } from "../spend.ts";
 import { changeTodos } from "../todos/change-todos.ts";
 import { charge, renewAllowance } from "./budget.ts";
@@ -96,6 +96,11 @@ function finishJob(
     draft.files.set(reportFile(job.project ?? INBOX, job.report), { text: `${report.trimEnd()}\n` });
     return;
   }
+  if (job.cause === "schedule" && job.output && outcome !== "blocked") {
+    job.report = job.output;
+    draft.files.set(reportFile(INBOX, job.report), { text: `${report.trimEnd()}\n` });
+    return;
+  }
   if (job.cause !== "phase" || !job.project) {
     job.result = `${summary}\n\n${report.trimEnd()}`;
     return;
@@ -131,7 +136,7 @@ function forfeit(draft: Draft, job: Job, fault: JobFault, error: string): void {
   settle(draft, job, { ...NOTHING_SPENT, usd: job.claim?.usd ?? 0 });
   if (job.status !== "running") return;
   // With all its money gone, a job that keeps its id could not be tried again.
-  if (!job.parent && (job.cause === "spawn" || job.cause === "chat")) renewAllowance(draft.definitions, job);
+  if (!job.parent && (standsAlone(job) || job.cause === "chat")) renewAllowance(draft.definitions, job);
   failJob(draft, job, fault, error);
 }
 

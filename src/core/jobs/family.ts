@@ -23,6 +23,7 @@ export function endow(draft: Draft, parent: Job, child: Job, gift: Gift): void {
     ancestors: [...(parent.ancestors ?? []), parent.id],
     project: parent.project,
     thread: parent.thread,
+    target: parent.target,
     depth: gift.depth,
     allowance: usedBy(draft.definitions, child) + gift.usd,
     spawns: gift.spawns,

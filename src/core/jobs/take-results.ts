@@ -37,6 +37,7 @@ function takeResult(draft: Draft, job: Job): unknown {
     case "route":
       return takeRouteResult(draft, job);
     case "spawn":
+    case "schedule":
     case "chat":
       return takeSpawnResult(draft, job);
   }

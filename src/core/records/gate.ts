@@ -1,4 +1,5 @@
 import type { ChangedFile } from "../git-terms.ts";
+import type { Job } from "./job.ts";
 
 /** `approval` is a workflow's own gate. The others ask whether to go on after something stopped the work. */
 export const GATE_REASONS = [
@@ -29,7 +30,10 @@ export interface Gate {
   job?: string;
   todos: string[];
   /** The spawn that did not get done, which approving starts again. */
-  spawn?: { bot: string; message: string; by?: string; work?: string };
+  spawn?: { bot: string; message: string; by?: string; work?: string } & Pick<
+    Job,
+    "schedule" | "skill" | "inputs" | "output"
+  >;
   created: string;
   /** Of what the gate shows. Changed content gets a new gate. */
   digest: string;

@@ -1,4 +1,5 @@
 import type { Spend } from "../spend.ts";
+import type { Target } from "../target.ts";
 
 export const JOB_STATUSES = ["queued", "running", "waiting", "completed", "failed", "aborted"] as const;
 export const OUTCOMES = ["done", "noop", "blocked"] as const;
@@ -18,7 +19,7 @@ export const JOB_FAULTS = [
 export type JobFault = (typeof JOB_FAULTS)[number];
 
 /** A `step` is a todo that its project's node works through, and a `todo` is one that stands alone. */
-export const JOB_CAUSES = ["phase", "step", "repair", "todo", "route", "spawn", "chat"] as const;
+export const JOB_CAUSES = ["phase", "step", "repair", "todo", "route", "spawn", "schedule", "chat"] as const;
 export const WAITS = ["person", "parent", "child"] as const;
 export type Wait = (typeof WAITS)[number];
 
@@ -45,6 +46,11 @@ export interface Job {
   by?: string;
   thread?: number;
   comment?: number;
+  /** The schedule that it runs for, what that has it read, and where its result goes. */
+  schedule?: string;
+  skill?: string;
+  inputs?: string[];
+  target?: Target;
   /** The nodes that a repair may choose from. */
   choices: string[];
   parent?: string;
@@ -108,6 +114,11 @@ export type Holder =
   | { kind: "run"; id: number; attempt: number }
   /** `host` names the place in which `pid` means something, and `born` tells two uses of one pid apart. */
   | { kind: "process"; host: string; pid: number; born?: string };
+
+/** It belongs to no node, todo or thread, so it keeps its id and budget through retries, and delivers its own changes. */
+export function standsAlone({ cause }: Job): boolean {
+  return cause === "spawn" || cause === "schedule";
+}
 
 export function isLive(job: Pick<Job, "status">): boolean {
   return job.status === "queued" || job.status === "running" || job.status === "waiting";

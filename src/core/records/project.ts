@@ -28,6 +28,8 @@ export interface Progress {
   status?: ProjectStatus;
   /** The id of the request that started the project, which a replay repeats. */
   request?: string;
+  /** The schedule that started it. */
+  schedule?: string;
   /** Numbers the project's jobs and gates. */
   serial: number;
   /** Failed attempts in this visit, and what stopped the last. */

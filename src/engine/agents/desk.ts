@@ -3,6 +3,7 @@ import type { Bot, JobLimits } from "../../core/definitions.ts";
 import type { JobEnding, TodoChange, Verdict } from "../../core/facts.ts";
 import type { Gate, Job } from "../../core/records.ts";
 import type { Spend } from "../../core/spend.ts";
+import type { Target } from "../../core/target.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Shell } from "../../workspace/shell/shell.ts";
 import type { FileView, Worktree } from "../../workspace/workspaces.ts";
@@ -35,6 +36,8 @@ export interface Desk {
 
 /** The person at the other end, when they are there. */
 export interface Conversation {
+  /** How a later result reaches it. */
+  target?: Target;
   sendFile(file: { path: string; caption?: string }): Promise<void>;
   /** Asks the person to confirm a decision, and carries it out if they do. It says what came of it. */
   decide?(gate: Gate, verdict: Verdict, words: string): Promise<string>;

@@ -1,4 +1,5 @@
 import { composePrompt, type PromptRequest } from "../../agent/prompt/compose-prompt.ts";
+import { MEMORY_FILE } from "../../core/layout.ts";
 import { textOf } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
@@ -10,7 +11,8 @@ export async function systemPromptOf(
   request: Pick<PromptRequest, "bot" | "role" | "ending" | "tools">,
 ): Promise<string> {
   const { definitions, readDefinition } = snapshot;
-  const found = await Promise.all(GUIDES.map(readDefinition));
+  const [kept, ...found] = await Promise.all([snapshot.readState([MEMORY_FILE]), ...GUIDES.map(readDefinition)]);
+  const memory = { file: `${snapshot.root}/${MEMORY_FILE}`, text: textOf(kept.get(MEMORY_FILE) ?? new Uint8Array()) };
   const [guide] = GUIDES.flatMap((file, index) => (found[index] ? [{ file, text: textOf(found[index]) }] : []));
-  return composePrompt({ ...request, definitions, readDefinition, guide });
+  return composePrompt({ ...request, definitions, readDefinition, guide, memory });
 }

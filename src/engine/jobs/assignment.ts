@@ -22,6 +22,7 @@ import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
 import { readTodoReport } from "../operations/read-todos.ts";
 import type { Submit } from "../runtime.ts";
+import { schedulePrompt } from "./schedule-prompt.ts";
 
 /** What a bot's job is, whatever caused it. */
 export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">, Pick<Agent, "role" | "writes"> {
@@ -82,6 +83,13 @@ export function assignmentOf(job: Job, snapshot: Snapshot): Assignment {
     }
     case "route":
       return { ...usual, writes: false, prompt: async () => routePrompt(todos, definitions) };
+    case "schedule":
+      return {
+        ...usual,
+        ending: job.output ? "finish" : endingFor(bot),
+        demands: { branches: [], report: job.output },
+        prompt: ({ contextWindow }) => schedulePrompt(job, snapshot, contextWindow),
+      };
     case "spawn":
     case "chat": {
       const isChild = job.parent !== undefined || job.by === CONVERSATION;

@@ -66,6 +66,8 @@ const nameOf = ({ kind, number }: Thread) => `${kind === "pull" ? "pull request"
 function markedFact(fact: Fact, mark: string): Fact {
   if (fact.kind === "job-requested") return { ...fact, message: fact.message + mark };
   if (fact.kind === "job-messaged") return { ...fact, text: fact.text + mark };
+  if (fact.kind === "schedule-changed" && fact.to && !fact.to.task.endsWith(mark))
+    return { ...fact, to: { ...fact.to, task: fact.to.task + mark } };
   return fact.kind === "project-requested" ? { ...fact, goal: fact.goal + mark } : fact;
 }
 

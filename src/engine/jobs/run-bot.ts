@@ -6,7 +6,7 @@ import type { JobEnding } from "../../core/facts.ts";
 import { limitsOf, usedBy } from "../../core/jobs/budget.ts";
 import { stillNews } from "../../core/jobs/letters.ts";
 import { branchOf } from "../../core/layout.ts";
-import { isLive, type Job } from "../../core/records.ts";
+import { isLive, type Job, standsAlone } from "../../core/records.ts";
 import { dollars } from "../../core/spend.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Conclusion, Desk } from "../agents/desk.ts";
@@ -163,7 +163,7 @@ async function newBranch({ around: { repository, read }, job, snapshot }: Work, 
 
 /** A spawn's attempts share one budget, so one that could not afford a single call is the last. */
 function outOfMoney({ job, snapshot }: Work, { ending, turns }: AgentResult): JobEnding | undefined {
-  if (job.cause !== "spawn" || ending.kind !== "capped" || turns > 0) return undefined;
+  if (!standsAlone(job) || ending.kind !== "capped" || turns > 0) return undefined;
   const used = dollars(usedBy(snapshot.definitions, job));
   const whose = job.parent ? "its share of its parent's budget" : "its budget";
   const error = `With ${used} used, too little is left of ${whose} for a call to the model (limits.usd_per_job).`;

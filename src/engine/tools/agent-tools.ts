@@ -52,7 +52,7 @@ export function agentTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
     const { job } = desk;
     if (!job || job.transcript || job.cause === "spawn") return { key: randomUUID() };
     asked.set(bot, (asked.get(bot) ?? 0) + 1);
-    const task = job.cause === "chat" ? [job.id] : [job.project, job.visit, job.todos];
+    const task = job.cause === "chat" || job.cause === "schedule" ? [job.id] : [job.project, job.visit, job.todos];
     const key = JSON.stringify([...task, bot, asked.get(bot)]);
     const earlier = await currentJob(desk, requestedId({ key, bot })).catch(() => undefined);
     return earlier && earlier.status !== "completed" && !isLive(earlier) ? { key: randomUUID() } : { key, earlier };

@@ -10,6 +10,7 @@ import type { Agent, Conclusion, Desk } from "../agents/desk.ts";
 import { agentTools } from "./agent-tools.ts";
 import { peopleTools } from "./people-tools.ts";
 import { projectTools } from "./project-tools.ts";
+import { scheduleTools } from "./schedule-tools.ts";
 import { shapesTool } from "./shapes-tool.ts";
 import { todoTools } from "./todo-tools.ts";
 import { watchingTools } from "./watching-tools.ts";
@@ -53,6 +54,7 @@ export async function toolsOf(desk: Desk, agent: Agent): Promise<Tool<Conclusion
     ...watchingTools(desk, agent),
     ...peopleTools(desk, agent),
     ...projectTools(desk, agent),
+    ...scheduleTools(desk, agent),
     shapesTool(desk),
     datetimeTool,
   ].filter(({ name }) => granted.has(name));

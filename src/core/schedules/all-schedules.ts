@@ -1,0 +1,25 @@
+import type { Definitions } from "../definitions.ts";
+import type { Schedule, ScheduleRecord } from "../records.ts";
+import { suggest } from "../suggest.ts";
+
+/** Those in the settings, then those that the CLI and bots made. Where both have an id, the settings' stands. */
+export function allSchedules(
+  { settings }: Definitions,
+  records: ReadonlyMap<string, ScheduleRecord>,
+): Map<string, Schedule> {
+  const all = new Map(settings.schedules.map((schedule) => [schedule.id, schedule]));
+  for (const { id, own } of records.values()) if (own && !all.has(id)) all.set(id, own);
+  return all;
+}
+
+/** What a schedule names that does not exist. Until that is mended it stays due, and does not fire. */
+export function missingFrom(
+  { settings, bots, workflows, skills }: Definitions,
+  { bot = settings.leader, workflow, skill }: Schedule,
+): { key: string; message: string } | undefined {
+  const lacks = (key: string, name: string | undefined, known: ReadonlyMap<string, unknown>) =>
+    name === undefined || known.has(name)
+      ? undefined
+      : { key, message: `There is no ${key} "${name}". ${suggest(name, [...known.keys()])}` };
+  return workflow ? lacks("workflow", workflow, workflows) : (lacks("bot", bot, bots) ?? lacks("skill", skill, skills));
+}
