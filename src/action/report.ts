@@ -1,6 +1,7 @@
 import { setOutput } from "@actions/core";
 import type { JobEnding } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
+import { workflowOf } from "../core/projects/workflow-of.ts";
 import { hasEnded } from "../core/records.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../core/spend.ts";
 import type { Surroundings } from "../engine/runtime.ts";
@@ -59,7 +60,7 @@ function drawProjects({ state, definitions }: TickOutcome["snapshot"], commits: 
     .sort((a, b) => Number(moved.has(b.id)) - Number(moved.has(a.id)))
     .slice(0, MOST_GRAPHS)
     .flatMap((project) => {
-      const workflow = definitions.workflows.get(project.workflow);
+      const workflow = workflowOf(definitions, project);
       const heading = `#### ${code(project.id)} is ${project.status}, at ${code(project.phase)}`;
       return workflow ? [`${heading}\n\n${drawWorkflow(workflow, project)}`] : [];
     });

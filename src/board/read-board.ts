@@ -3,6 +3,7 @@ import { byUrgency, todosForPeople, whatIsStuck } from "../core/attention.ts";
 import type { Workflow } from "../core/definitions.ts";
 import { todayOf } from "../core/jobs/budget.ts";
 import { ARCHIVE_FOLDER } from "../core/layout.ts";
+import { workflowOf } from "../core/projects/workflow-of.ts";
 import { type Gate, hasEnded, type Job, todoKey } from "../core/records.ts";
 import { placeOf } from "../core/route.ts";
 import { holdUps } from "../core/todos/todo-graph.ts";
@@ -109,7 +110,7 @@ function projectsOf({ state, definitions }: Snapshot): Pick<Board, "projects" | 
   }
   const projects = [...state.projects.values()].sort(byUrgency).map((project): BoardProject => {
     const { id, title, phase, status, goal, progress } = project;
-    const workflow = definitions.workflows.get(project.workflow);
+    const workflow = workflowOf(definitions, project);
     return {
       ...{ id, title, phase, status, workflow: project.workflow, goal: cut(goal, MOST_TEXT) },
       cost: progress.cost,

@@ -42,7 +42,7 @@ export function gateCommands({ id, offer, url, reason }: Gate, flags: string): s
 
 /** As `nextCommands`, for a state that no tick may have seen: it can hold new todos, and things that are stuck. */
 export function whatToDoNext({ state, definitions }: Snapshot, stuck: Stuck[], flags: string): string[] {
-  if (definitions.workflows.size === 0) return ["forgeline init"];
+  if (definitions.workflows.size === 0 && !hasRuns(state)) return ["forgeline init"];
   const usual = nextCommands(state, flags);
   if (state.control.paused || state.gates.size > 0) return usual;
   const remedy = stuck.find((each) => each.remedy)?.remedy;
@@ -64,9 +64,15 @@ export function nextCommands({ control, gates, jobs, projects }: State, flags: s
   const live = [...projects.values()].filter((project) => !hasEnded(project));
   if ([...jobs.values()].some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
   if (jobs.size > 0 && live.length === 0) return [`forgeline run${flags}`];
-  if (live.some(({ status }) => status !== "paused")) return [`forgeline run${flags}`];
+  const going = live.filter(({ status }) => status !== "paused");
+  if (going.some(({ mode }) => !mode) || (going.length > 0 && jobs.size > 0)) return [`forgeline run${flags}`];
+  if (going[0]) return [commandLine(["flow", "run", going[0].id], flags)];
   if (live[0]) return [`forgeline project resume ${shellWord(live[0].id)}${flags}`];
   return [`forgeline project new "your goal"${flags}`];
+}
+
+function hasRuns({ projects }: State): boolean {
+  return [...projects.values()].some((project) => project.mode === "step" && !hasEnded(project));
 }
 
 export function section(heading: string, body: string): string[] {

@@ -4,6 +4,8 @@ import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
+import { withNodeMap } from "../core/projects/workflow-of.ts";
+import type { State } from "../core/records.ts";
 import { suggest } from "../core/suggest.ts";
 import { botIdOf, isForeign } from "../files/bot-id.ts";
 import type { Lookup, Wanted } from "./parse-cache.ts";
@@ -60,10 +62,18 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
     const skill = kind === "skill" && lookup(kind, path)?.value;
     if (skill) add(skills, skill);
     const workflow = kind === "workflow" && lookup(kind, path)?.value;
-    if (workflow) add(workflows, { ...workflow, nodes: new Map(workflow.nodes.map((node) => [node.id, node])) });
+    if (workflow) add(workflows, withNodeMap(workflow));
   }
 
-  for (const { file, nodes } of workflows.values()) {
+  return { definitions: { settings, bots, workflows, skills }, problems };
+}
+
+/** With no bot at all, a workflow that no ordinary project follows is for step mode, which needs none. */
+export function missingBots({ bots, workflows }: Definitions, files: Wanted[], { projects }: State): Problem[] {
+  const problems: Problem[] = [];
+  const hasBots = files.some(({ kind }) => kind === "bot");
+  for (const { id, file, nodes } of workflows.values()) {
+    if (!hasBots && ![...projects.values()].some(({ workflow, mode }) => workflow === id && !mode)) continue;
     for (const node of nodes.values()) {
       if (node.kind !== "task" || bots.has(node.bot)) continue;
       const isBroken = files.some(({ kind, path }) => kind === "bot" && botIdOf(path) === node.bot);
@@ -71,7 +81,7 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
       problems.push(error(file, node.line, `Node "${node.id}" has no bot "${node.bot}" to run it. ${remedy}`));
     }
   }
-  return { definitions: { settings, bots, workflows, skills }, problems };
+  return problems;
 }
 
 /** Another product's name for a model, such as llama3:8b, may look like one of ours. */

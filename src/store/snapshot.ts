@@ -10,6 +10,7 @@ import {
   definitionFiles,
   foreignFiles,
   gatherDefinitions,
+  missingBots,
   settingsIn,
 } from "./gather-definitions.ts";
 import { gatherState, type KeyProblem, recordFiles } from "./gather-state.ts";
@@ -93,7 +94,12 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
       definitions: { ...definitions, digest: definitionsDigest(defined, definitions.settings) },
       defined,
       state: gathered.state,
-      problems: [...problems, ...gathered.problems, ...(await locate(gathered.keyProblems, root, readState))],
+      problems: [
+        ...problems,
+        ...missingBots(definitions, definitionsWanted, gathered.state),
+        ...gathered.problems,
+        ...(await locate(gathered.keyProblems, root, readState)),
+      ],
       incoming,
       isState: stateTest(root, [files, incoming]),
       readState,

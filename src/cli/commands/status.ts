@@ -1,5 +1,6 @@
 import { byUrgency, type Stuck, todosForPeople, whatIsStuck } from "../../core/attention.ts";
 import { todayOf } from "../../core/jobs/budget.ts";
+import { workflowOf } from "../../core/projects/workflow-of.ts";
 import { hasEnded, type Job, type Project, type State } from "../../core/records.ts";
 import { briefSpend, describeSpend, dollars } from "../../core/spend.ts";
 import { spanBetween } from "../../core/time-span.ts";
@@ -54,7 +55,7 @@ export const status: Run = async (invocation) => {
     ...section("Running", runningRows(moving, now)),
     ...section("Stuck", stuckRows(stuck, flags)),
     ...(project
-      ? section(`Workflow ${project.workflow}`, describeWay(project, workflows.get(project.workflow)))
+      ? section(`Workflow ${project.workflow}`, describeWay(project, workflowOf({ workflows }, project)))
       : section("Projects", projectRows(projects, snapshot))),
     ...section("Todos", todoTally(todos)),
     ...(projects.length === 0 ? ["There is no project yet."] : []),
@@ -124,7 +125,7 @@ function projectRows(projects: Project[], { definitions }: Snapshot): string {
   return capped(shown, ROWS_SHOWN + 1, "project list", (project) => [
     project.id,
     project.status,
-    hasEnded(project) ? "" : `${wayAtAGlance(project, definitions.workflows.get(project.workflow))} ${project.phase}`,
+    hasEnded(project) ? "" : `${wayAtAGlance(project, workflowOf(definitions, project))} ${project.phase}`,
     briefSpend(project.progress.cost),
     titleOf(project.title, 40),
   ]);

@@ -1,6 +1,7 @@
 import { later, MINUTE } from "../../core/deadlines.ts";
 import type { ThreadSeen } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
+import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Forge, Thread } from "../forge.ts";
@@ -29,7 +30,7 @@ type Shown = ThreadSeen["thread"];
 export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
   const { forge, snapshot, retry, redact } = showing;
   const project = snapshot.state.projects.get(gate.project ?? "");
-  const workflow = snapshot.definitions.workflows.get(project?.workflow ?? "");
+  const workflow = project && workflowOf(snapshot.definitions, project);
   const contents = await snapshot.readState(gate.reports.flatMap(({ copy, previous }) => [copy, previous ?? copy]));
   const texts = new Map<string, string>();
   for (const [path, bytes] of contents) texts.set(path, await redact(bytes.toString()));
