@@ -1,8 +1,8 @@
 import type { Parsed } from "../core/problem.ts";
 import { refuseConflictInMarkdown } from "./conflicts.ts";
-import { readFlatFrontMatter } from "./flat-front-matter.ts";
 import { Flaw, lineAt } from "./flaw.ts";
 import { parseYaml, type Tree } from "./parse-yaml.ts";
+import { readSimpleFrontMatter } from "./simple-front-matter.ts";
 import { decode, splitDocument } from "./split-document.ts";
 import { dataOf, lineFinder, type Path } from "./yaml-data.ts";
 
@@ -22,9 +22,9 @@ export function readDocument(file: string, bytes: Uint8Array, options: { trustBo
     const firstLine = lineAt(open, open.length);
     if (!options.trustBody) refuseConflictInMarkdown(body, lineAt(text, text.length - body.length));
     const parse = () => parseFrontMatter(front, firstLine);
-    const flat = readFlatFrontMatter(front);
+    const simple = readSimpleFrontMatter(front);
     const trimmed = body.endsWith("\n") ? body.slice(0, -1) : body;
-    return flat ? documentOf(flat, trimmed, parse) : documentOfTree(parse(), trimmed);
+    return simple ? documentOf(simple, trimmed, parse) : documentOfTree(parse(), trimmed);
   });
 }
 

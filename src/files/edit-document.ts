@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { Document, isCollection, isMap, isPair, type ParsedNode, visit } from "yaml";
+import { isCollection, isMap, isPair, type ParsedNode } from "yaml";
 import { Failure } from "../core/failure.ts";
 import { Flaw, lineAt } from "./flaw.ts";
 import { parseYaml } from "./parse-yaml.ts";
+import { render } from "./render-yaml.ts";
+import { readSimpleFrontMatter } from "./simple-front-matter.ts";
 import { decode, splitDocument } from "./split-document.ts";
 import { dataOf } from "./yaml-data.ts";
 
@@ -18,7 +20,9 @@ export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>):
     const text = decode(bytes);
     const { open, front, close, body } = splitDocument(text);
     const place = { eol: /\r?\n/.exec(text)?.[0] ?? "\n", firstLine: lineAt(open, open.length) };
-    const edited = Object.entries(edits).reduce((source, [key, value]) => setKey(source, key, value, place), front);
+    const edited =
+      (place.eol === "\n" ? setSimpleKeys(front, edits) : undefined) ??
+      Object.entries(edits).reduce((source, [key, value]) => setKey(source, key, value, place), front);
     if (close || !edited) return open + edited + close + body;
     return `${open}---${place.eol}${edited}---${place.eol}${body}`;
   } catch (error) {
@@ -26,6 +30,28 @@ export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>):
     const findings = [{ file: "", line: error.line, severity: "error" as const, message: error.message }];
     throw new Failure(`Cannot edit the file, at line ${error.line}: ${error.message}`, { findings });
   }
+}
+
+/** In simple front matter each key's lines stand alone, so they can be swapped with no check on the others. */
+function setSimpleKeys(front: string, edits: Record<string, unknown>): string | undefined {
+  const data = readSimpleFrontMatter(front);
+  if (!data) return undefined;
+  const entries = new Map(front.split(/(?<=\n)(?=\S)/).map((entry) => [entry.slice(0, entry.indexOf(":")), entry]));
+  for (const [key, value] of Object.entries(edits)) {
+    if (key !== key.toLowerCase() || entries.get(key)?.includes(" #")) return undefined;
+    if (isAbsent(value)) entries.delete(key);
+    else if (!isSame(data[key], value)) entries.set(key, render(key, value, "block"));
+  }
+  return [...entries.values()].join("");
+}
+
+/** Whether `value` would read back as `old`, in which every scalar is text. */
+function isSame(old: unknown, value: unknown): boolean {
+  if (typeof value !== "object") return old === String(value);
+  const members = Object.entries(value as object).filter(([, member]) => !isAbsent(member));
+  if (typeof old !== "object" || !old || Array.isArray(old) !== Array.isArray(value)) return false;
+  const had = new Map(Object.entries(old));
+  return had.size === members.length && members.every(([key, member]) => isSame(had.get(key), member));
 }
 
 function setKey(front: string, key: string, value: unknown, place: { eol: string; firstLine: number }): string {
@@ -77,23 +103,4 @@ function endOf(node: ParsedNode): number {
 
 function isAbsent(value: unknown): boolean {
   return value === undefined || value === null;
-}
-
-/** Text that YAML holds exactly without escapes: nothing invisible, and no space at the start or at a line's end. */
-function isTidy(text: string): boolean {
-  return !/^\s|:[^\S \n]|[^\S\n](\n|$)|\n\n$|[^\P{C}\n]|[\u2028\u2029]/u.test(text);
-}
-
-function render(key: string, value: unknown, style: "block" | "quoted"): string {
-  const document = new Document({ [key]: value }, { aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar(role, node) {
-      if (typeof node.value !== "string") return;
-      const multiline = node.value.includes("\n");
-      if (!isTidy(node.value) || node.value === "<<" || (multiline && (style === "quoted" || role === "key"))) {
-        node.type = "QUOTE_DOUBLE";
-      } else if (multiline) node.type = "BLOCK_LITERAL";
-    },
-  });
-  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }

@@ -1,0 +1,47 @@
+import matter from "gray-matter";
+import jsYaml from "js-yaml";
+
+const KEY = "(?!null:)[a-z][a-z0-9_-]{0,60}:";
+const VALUE = String.raw`(?:[\p{L}\p{N}][^\t\r\n]*|"[^"\\\r\n]*"|'[^'\r\n]*'|\[[\w ,./-]*\])`;
+/** A block of text, whose lines are all indented past its key. */
+const BLOCK = String.raw`\|-?(?:\n+\1(?: {2})+[^\s][^\t\r\n]*)+`;
+const ENTRY = new RegExp(
+  String.raw`((?: {2}){0,8})(?:${KEY}(?: +(?:${VALUE}|${BLOCK}))?|(?<= )- (?:${KEY}(?: ${VALUE})?|(?![^\n]*: )${VALUE}))\n`,
+  "uy",
+);
+
+const absent = new jsYaml.Type("tag:yaml.org,2002:null", {
+  kind: "scalar",
+  resolve: (text) => text === null || /^(~|null|Null|NULL)$/.test(text),
+  construct: () => null,
+});
+
+function refuseCode(): never {
+  throw new Error("Front matter is never code.");
+}
+
+// gray-matter hands its options on to js-yaml, and keeps no cache when it is given any.
+const OPTIONS = {
+  schema: new jsYaml.Schema({ include: [jsYaml.FAILSAFE_SCHEMA], implicit: [absent] }),
+  engines: { javascript: refuseCode },
+};
+
+/**
+ * Reads the common front matter several times faster than the full parser: simple keys, lists and blocks of text, with
+ * no anchor, tag or line of comment. Anything else, broken YAML included, gives undefined and is left to that parser.
+ */
+export function readSimpleFrontMatter(front: string): Record<string, unknown> | undefined {
+  if (front.length > 100_000 || front.startsWith(" ")) return undefined;
+  ENTRY.lastIndex = 0;
+  while (ENTRY.lastIndex < front.length) if (!ENTRY.test(front)) return undefined;
+  try {
+    const entries = Object.entries(matter(`---\n${front}---`, OPTIONS).data).filter(([, value]) => value !== null);
+    return entries.some(([, value]) => holdsNull(value)) ? undefined : Object.fromEntries(entries);
+  } catch {
+    return undefined;
+  }
+}
+
+function holdsNull(value: unknown): boolean {
+  return value === null || (typeof value === "object" && Object.values(value).some(holdsNull));
+}
