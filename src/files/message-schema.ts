@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { CHANNELS } from "../core/target.ts";
-import { choice, count, text, time } from "./scalars.ts";
+import { choice, count, flag, text, time } from "./scalars.ts";
 
 const maybe = v.optional;
 
@@ -15,5 +15,6 @@ export const messageSchema = v.object({
   claim: maybe(v.object({ nonce: text, expires: time })),
   not_before: maybe(time),
   error: maybe(text),
+  stopped: maybe(flag),
   held_by: maybe(text),
 });

@@ -50,6 +50,7 @@ export const progressSchema = v.object({
   phase: maybe(text),
   status: maybe(projectStatus),
   request: maybe(text),
+  chain: maybe(count),
   schedule: maybe(text),
   serial: zero,
   attempts: zero,

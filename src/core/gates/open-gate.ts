@@ -54,6 +54,7 @@ export function unblockProject(draft: Draft, project: Project, gate: Gate): void
   progress.attempts = 0;
   retryTodos(draft, todosOf(draft.todos, project.id).map(todoKey), { by: gate.answered_by ?? "hand" });
   if (gate.reason === "project-budget") progress.extra_usd += draft.definitions.settings.limits.usdPerProject;
+  if (gate.reason === "chain") progress.chain = 1;
   if (gate.reason === "visits" && nodeOf(draft, project)) progress.extra_visits.push(project.phase);
 }
 

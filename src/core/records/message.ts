@@ -15,6 +15,8 @@ export interface Message extends Target {
   not_before?: string;
   /** What stopped the last try. */
   error?: string;
+  /** It was refused, or is out of tries, so only a person can have it tried again. */
+  stopped?: boolean;
   /** The gate that asks a person what to do about it. */
   held_by?: string;
   text: string;

@@ -30,6 +30,8 @@ export interface Progress {
   request?: string;
   /** The schedule that started it. */
   schedule?: string;
+  /** How many events in a row have led to it since a person last had a say. */
+  chain?: number;
   /** Numbers the project's jobs and gates. */
   serial: number;
   /** Failed attempts in this visit, and what stopped the last. */
