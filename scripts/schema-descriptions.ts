@@ -1,5 +1,7 @@
 // What an editor shows for each key.
 
+import { CHANNEL_FACTS, CHANNELS, type Channel } from "../src/core/target.ts";
+
 const HOSTS = "The hosts that it may reach, such as example.com or *.example.com.";
 
 export const SETTINGS_KEYS: Record<string, string> = {
@@ -59,6 +61,8 @@ export const SETTINGS_KEYS: Record<string, string> = {
   "schedules.channel_target": "An issue's number or a chat's id.",
   "schedules.inputs": "Reports to read from finished projects. A fire is skipped unless they have changed.",
   "schedules.output": "The report that the job hands in, which is saved in the inbox.",
+  channels: "Where results are delivered, and who is told of gates.",
+  ...Object.fromEntries(CHANNELS.flatMap(channelKeys)),
   transcripts: "What jobs' stored transcripts hold.",
   "transcripts.tool_results": "Also store the results of custom and MCP tools.",
 };
@@ -68,6 +72,12 @@ export const WORKFLOW_KEYS: Record<string, string> = {
   description: "What the workflow is for.",
   version: "For your own use.",
   bot: "The bot of each task that names none. Left out, project-worker.",
+  on: "What starts it: a project of another workflow that ends or stops.",
+  "on.finished": "The workflows, or any, whose projects start it when they are done.",
+  "on.failed": "The workflows, or any, whose projects start it when a failed job or command stops them.",
+  "on.blocked": "The workflows, or any, whose projects start it when they get blocked, for any reason.",
+  "on.cancelled": "The workflows, or any, whose projects start it when they are cancelled.",
+  single: "While one of its projects is under way, no event or schedule starts another.",
   start: "The first node.",
   nodes: "By name: a bot's task, a gate, a command (run) or an end (terminal).",
 };
@@ -98,3 +108,18 @@ export const NODE_KEYS: Record<string, string> = {
   secrets: "The names of the environment variables that the command may see.",
   hosts: HOSTS,
 };
+
+function channelKeys(channel: Channel): string[][] {
+  const { tokenEnv, isConversation } = CHANNEL_FACTS[channel];
+  const keys = {
+    "": `Delivery to ${channel}.`,
+    ".target": "The issue or chat that gets a message which names no other.",
+    ".other_targets": "More issues or chats that bots may deliver to.",
+    ".gates": "Tell the target when a gate opens.",
+    ...(tokenEnv && {
+      ".token_env": `The name of the environment variable that holds the token. Left out, ${tokenEnv}.`,
+      ".base_url": "The address of the API, if not the service's own.",
+    }),
+  };
+  return isConversation ? [] : Object.entries(keys).map(([key, text]) => [`channels.${channel}${key}`, text]);
+}

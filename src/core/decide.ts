@@ -1,7 +1,10 @@
 import { adoptIncoming } from "./adopt.ts";
 import { archiveOld } from "./archive-old.ts";
+import { planSending } from "./channels/plan-sending.ts";
+import { takeFailedSend, takeSent } from "./channels/take-send.ts";
 import type { Definitions } from "./definitions.ts";
 import { type Draft, finishDraft, startDraft } from "./draft.ts";
+import { startOnEvents } from "./events/start-on-events.ts";
 import type { Fact } from "./facts.ts";
 import { answerGate, takeLateWords } from "./gates/answer-gate.ts";
 import { endPull } from "./gates/end-pull.ts";
@@ -73,7 +76,9 @@ export function decide({ state, incoming, facts, ...given }: Situation): Plan {
   assignJobs(draft);
   // A project may have ended just now, or a job found no runner.
   settleRuns(draft);
+  startOnEvents(draft, assignJobs);
   reportProgress(draft);
+  planSending(draft);
   planShowing(draft);
 
   if (draft.story.length > 0) archiveOld(draft);
@@ -128,6 +133,10 @@ function takeFact(draft: Draft, fact: Fact): unknown {
       return reopenThread(draft, fact.number);
     case "hint-needed":
       return giveHint(draft, fact);
+    case "message-sent":
+      return takeSent(draft, fact.id);
+    case "message-failed":
+      return takeFailedSend(draft, fact);
     case "notice-sent":
       return noticeSent(draft, fact.id);
     case "thread-seen":

@@ -35,6 +35,8 @@ export type Fact =
   | { kind: "thread-lost"; number: number }
   | { kind: "closed-unanswered"; number: number }
   | { kind: "hint-needed"; marker: string; thread: number; comment: number; text: string }
+  | SendFailed
+  | { kind: "message-sent"; id: string }
   | { kind: "notice-sent"; id: string };
 
 export interface ProjectRequested {
@@ -202,4 +204,16 @@ export interface Offered {
     | { kind: "missing"; branch: string }
     | { kind: "conflict"; files: string[] }
     | { kind: "refused"; reason: string };
+}
+
+export interface SendFailed {
+  kind: "message-failed";
+  id: string;
+  /** The end of the claim under which it was tried. */
+  until: string;
+  error: string;
+  /** How many parts have arrived, and how long the service asked to be left alone. */
+  parts?: number;
+  waitMs?: number;
+  isRefusal?: boolean;
 }

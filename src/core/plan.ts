@@ -54,6 +54,7 @@ export type Effect =
   | { kind: "show-gate"; gate: string; retry: boolean }
   | { kind: "flag-gate"; gate: string }
   | { kind: "send-notice"; notice: string; retry: boolean }
+  | { kind: "send-message"; message: string; until: string }
   | { kind: "offer"; project: string; serial: number; digest: string; report?: string }
   | { kind: "wake"; job: string }
   | { kind: "delete-branch"; branch: string; head: string };

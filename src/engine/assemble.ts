@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { secretVariables } from "../agent/extensions/secret-variables.ts";
+import { channelSecrets, tokenOf } from "../core/channels/address.ts";
 import type { Settings } from "../core/definitions.ts";
 import { digest } from "../core/digest.ts";
 import { createSecretFilter } from "../secrets/create-filter.ts";
@@ -42,10 +43,12 @@ export function assemble({ runner, ...parts }: Parts): { runtime: Runtime; aroun
       return workspaces;
     },
   };
+  const reaches: Runtime["runner"]["reaches"] = ({ channel }, settings) =>
+    !parts.signal.aborted && tokenOf(settings, channel, parts.env) !== undefined;
   const runtime: Runtime = {
     ...around,
     world: realWorld(around),
-    runner: { ...runner, nonce: randomUUID(), shows: parts.forge !== undefined },
+    runner: { reaches, ...runner, nonce: randomUUID(), shows: parts.forge !== undefined },
     resultsFolder: `${repository.gitDir}/forgeline/results`,
   };
   return { runtime, around };
@@ -89,5 +92,6 @@ function secretNames(settings: Settings): string[] {
     ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []),
     ...(setup?.secrets ?? []),
     ...secretVariables(settings),
+    ...channelSecrets(settings),
   ];
 }

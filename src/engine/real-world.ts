@@ -39,6 +39,8 @@ async function act(around: Surroundings, effect: Effect, snapshot: Snapshot): Pr
       const sent: Fact = { kind: "notice-sent", id: notice.id };
       return thread === "lost" ? [sent, { kind: "thread-lost", number: notice.thread }] : [sent];
     }
+    case "send-message":
+      return (await import("./send-message.ts")).sendMessage(around, effect, snapshot);
     case "offer":
       return [await (await import("./make-offer.ts")).makeOffer(around, effect, snapshot)];
     case "wake":

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Command, McpServer, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
+import { channelSettings } from "./channel-settings.ts";
 import { check, either, fields, isText } from "./check.ts";
 import { type Document, readYaml } from "./document.ts";
 import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
@@ -11,6 +12,7 @@ import {
   defined,
   filledText,
   hosts,
+  httpUrl,
   jobLimitEntries,
   jobLimitsOf,
   MODEL_NAME,
@@ -38,14 +40,6 @@ const botFolder = folder("such as .claude/agents, outside .git and bots", /^bots
 const BAD_BRANCH = /^$|^(@|HEAD)$|^(-|refs\/)|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
 const stateBranch = scalar('a branch name that git accepts, such as forgeline-state, outside "forgeline/"', (typed) =>
   BAD_BRANCH.test(typed) || /^forgeline(\/|$)/i.test(typed) ? undefined : typed,
-);
-
-const httpUrl = v.pipe(
-  text,
-  v.check(
-    (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
-    "must be a URL that starts with http:// or https://.",
-  ),
 );
 
 // Two underscores part a server's name from its tool's.
@@ -134,6 +128,7 @@ export const SETTINGS_SCHEMA = fields({
   bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
   mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
   schedules: v.optional(settingsSchedules, []),
+  channels: v.optional(channelSettings, {}),
   transcripts: v.optional(fields({ tool_results: v.optional(flag) }), {}),
 });
 

@@ -10,6 +10,14 @@ export const filledText = v.pipe(text, v.trim(), v.nonEmpty("is empty. Fill it i
 
 export const hosts = listOf(/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/, "a host's name alone, such as example.com");
 
+export const httpUrl = v.pipe(
+  text,
+  v.check(
+    (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+    "must be a URL that starts with http:// or https://.",
+  ),
+);
+
 // The message leaves the value out, since it may be the secret itself.
 export const variableName = v.pipe(
   text,

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import type { Workflow, WorkflowNode } from "../core/definitions.ts";
+import { PROJECT_EVENTS, type Workflow, type WorkflowNode } from "../core/definitions.ts";
 import type { Parsed, Problem } from "../core/problem.ts";
 import { nearest, suggest } from "../core/suggest.ts";
-import { check, conclude } from "./check.ts";
+import { check, conclude, fields } from "./check.ts";
 import { type Document, readYaml } from "./document.ts";
-import { quote, text } from "./scalars.ts";
+import { flag, list, quote, text } from "./scalars.ts";
 import { defined, filledText } from "./shared-schemas.ts";
 import { reachableFrom, reportsReadBy, reportsWrittenBy, targetsIn } from "./workflow-graph.ts";
 import { CONDITION_BRANCH, EXIT_BRANCH, type Kind, kindOf, NODE_SCHEMAS, nodeOf } from "./workflow-node.ts";
@@ -30,6 +30,8 @@ export const WORKFLOW_SCHEMA = v.object({
   description: v.optional(text),
   version: v.optional(v.unknown()),
   bot: v.optional(filledText),
+  on: v.optional(fields(Object.fromEntries(PROJECT_EVENTS.map((event) => [event, v.optional(list, [])])))),
+  single: v.optional(flag),
   start: filledText,
   nodes: v.custom<Data>(isData, 'must be a map from each node\'s name to its keys, such as "plan: { task: ... }".'),
 });
@@ -77,8 +79,14 @@ export function readWorkflow(file: string, bytes: Uint8Array): Parsed<Workflow> 
 
   const id = posix.basename(file).replace(/\.ya?ml$/i, "");
   const description = head?.description?.trim();
+  const on =
+    head?.on &&
+    PROJECT_EVENTS.flatMap((event) =>
+      (head.on?.[event] ?? []).map((workflow) => ({ event, workflow, line: document.lineOf(["on", event]) })),
+    );
   return conclude(
-    head && defined({ id, file, name: head.name ?? id, description, start: head.start, nodes }),
+    head &&
+      defined({ id, file, name: head.name ?? id, description, on, single: head.single, start: head.start, nodes }),
     problems,
   );
 }

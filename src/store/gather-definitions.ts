@@ -1,5 +1,12 @@
 import { BUILT_IN_PROVIDERS, DEFAULT_SETTINGS } from "../core/default-settings.ts";
-import type { Bot, Definitions, Settings, Skill, Workflow } from "../core/definitions.ts";
+import {
+  ANY_WORKFLOW,
+  type Bot,
+  type Definitions,
+  type Settings,
+  type Skill,
+  type Workflow,
+} from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../core/layout.ts";
@@ -65,6 +72,14 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
     if (workflow) add(workflows, withNodeMap(workflow));
   }
 
+  for (const { file, on = [] } of workflows.values()) {
+    for (const { workflow, line } of on.filter(
+      ({ workflow }) => workflow !== ANY_WORKFLOW && !workflows.has(workflow),
+    )) {
+      const remedy = suggest(workflow, [...workflows.keys(), ANY_WORKFLOW]);
+      problems.push(error(file, line, `There is no usable workflow "${workflow}" to wait for. ${remedy}`));
+    }
+  }
   return { definitions: { settings, bots, workflows, skills }, problems };
 }
 

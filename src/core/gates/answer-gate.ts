@@ -1,3 +1,4 @@
+import { answerForMessages } from "../channels/hold-messages.ts";
 import type { GateNode } from "../definitions.ts";
 import { type Draft, gateMarked, gatesOf, nodeOf, say } from "../draft.ts";
 import type { Fact, GateAnswered } from "../facts.ts";
@@ -21,6 +22,10 @@ export function answerGate(draft: Draft, answer: GateAnswered): void {
   if (progress && answer.upTo?.comment) progress.last_answer = Math.max(progress.last_answer ?? 0, answer.upTo.comment);
   if (gate.reason === "question" || gate.reason === "todo" || gate.reason === "spawn") {
     answerForWork(draft, gate, answer);
+    return;
+  }
+  if (gate.reason === "message") {
+    answerForMessages(draft, gate, answer);
     return;
   }
   if (gate.project === undefined) {

@@ -16,6 +16,8 @@ function describeStep(step: Rehearsed, diffs: boolean): string {
       return `open      ${step.gate}, as ${step.form === "issue" ? "an" : "a"} ${step.form}: ${step.title}`;
     case "comment":
       return `comment   on #${step.thread}${step.state ? `, leaving it ${step.state}` : ""}: ${step.text}`;
+    case "message":
+      return `send      to ${step.to}: ${step.title}\n${indent(step.text, 10)}`.trimEnd();
     case "dispatch":
       return `dispatch  ${step.job}`;
     case "delete-branch":

@@ -1,9 +1,11 @@
+import { addressOf } from "../../core/channels/address.ts";
+import { bodyOf } from "../../core/channels/announce-gates.ts";
 import type { WorkflowNode } from "../../core/definitions.ts";
 import type { Fact, JobEnding, Verdict } from "../../core/facts.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { approvedFile, branchOf } from "../../core/layout.ts";
 import type { Effect } from "../../core/plan.ts";
-import type { Gate, Offer } from "../../core/records.ts";
+import type { Gate, Message, Offer } from "../../core/records.ts";
 import { NOTHING_SPENT } from "../../core/spend.ts";
 import { doersOf } from "../../core/todos/dispatch-todos.ts";
 import type { Repository } from "../../store/repository.ts";
@@ -17,6 +19,7 @@ export type Rehearsed =
   | { kind: "commit"; message: string; diff: string }
   | { kind: "gate"; gate: string; form: "issue" | "pull request"; title: string }
   | { kind: "comment"; thread: number; text: string; state?: string }
+  | { kind: "message"; to: string; title: string; text: string }
   | { kind: "dispatch"; job: string }
   | { kind: "delete-branch"; branch: string }
   | { kind: "job"; job: string; bot?: string; system?: string; prompt?: string }
@@ -46,15 +49,28 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
     return people.map((by) => ({ kind: "answer", marker: gate.marker, verdict, by, words }));
   }
 
+  const noted = new Set<string>();
+  function note(message: Message | undefined, { state, definitions }: Snapshot): void {
+    if (!message || noted.has(message.id)) return;
+    noted.add(message.id);
+    const to = addressOf(definitions.settings, message);
+    steps.push({ kind: "message", to, title: message.title, text: bodyOf(message, state) });
+  }
+
   async function act(effect: Effect, snapshot: Snapshot): Promise<Fact[]> {
-    const { gates, notices, projects } = snapshot.state;
+    const { gates, notices, messages, projects } = snapshot.state;
     switch (effect.kind) {
       case "show-gate": {
         const gate = gates.get(effect.gate);
         if (!gate) return [];
         steps.push({ kind: "gate", gate: gate.id, form: gate.offer ? "pull request" : "issue", title: gate.title });
+        // A gate's messages wait for its link, which it never gets here.
+        for (const message of messages.values()) if (message.gate === gate.id) note(message, snapshot);
         return answer(gate, snapshot);
       }
+      case "send-message":
+        note(messages.get(effect.message), snapshot);
+        return [{ kind: "message-sent", id: effect.message }];
       case "send-notice": {
         const notice = notices.get(effect.notice);
         if (notice) steps.push({ kind: "comment", thread: notice.thread, text: notice.text, state: notice.state });
