@@ -1,37 +1,13 @@
 import { equal } from "node:assert/strict";
-import { type GitHub, type GitHubEvent, startGitHub } from "../../test/doubles/github/index.ts";
+import { startGitHub } from "../../test/doubles/github/index.ts";
 import { startModelServer } from "../../test/doubles/model-server.ts";
-import { deliver, runAction } from "../../test/support/action-runner.ts";
+import { deliver } from "../../test/support/action-runner.ts";
 import type { Bench, Case } from "../case.ts";
 import { history, LARGE, type Size, SMALL } from "../history.ts";
-import { timeOf } from "../time-of.mjs";
+import { timeRun } from "../time-run.ts";
 
 const ENDLESS =
   "start: work\nnodes:\n  work: { task: Write a note., max_visits: 100, branches: [{ condition: more, next: work }, { condition: enough, next: done }] }\n  done: { terminal: true }\n";
-
-/** Times the main step for the newest event, on a runner that holds nothing yet. */
-async function timeRun({ packageDir }: Bench, github: GitHub, outcomes: string) {
-  const commits = () => github.log("main").length;
-  const before = commits();
-  github.requests.length = 0;
-  let time = Promise.resolve(0);
-  const { code, log, outputs } = await runAction(github, github.events.splice(0).pop() as GitHubEvent, {
-    packageDir,
-    skipPost: true,
-    onStart(child) {
-      time = timeOf(child);
-    },
-  });
-  equal(code, 0, log);
-  equal(
-    JSON.parse(outputs.jobs)
-      .map(({ outcome }) => outcome)
-      .join(),
-    outcomes,
-    log,
-  );
-  return { ms: await time, note: `commits: ${commits() - before}, API calls: ${github.requests.length}` };
-}
 
 /** The hourly sweep, while one project waits at its plan's approval. */
 const idleTick = (size: Size) => async (bench: Bench) => {

@@ -47,6 +47,21 @@ describe.concurrent("/forge in an issue", () => {
     expect(second.tools).not.toContain("writeFile");
   });
 
+  test("can make a schedule, which answers in the same issue", async ({ host }) => {
+    const set = call("scheduleSet", { id: "nag", cron: "@every 2h", task: "Count the todos." });
+    const reply = ({ prompt, turn }) =>
+      prompt.includes('"nag" came due') ? { text: "Three." } : turn === 0 ? set : { text: "It is set." };
+    const repo = await host({ bots: chatting(reply) });
+    const issue = repo.mallory.openIssue({ title: "Todos" });
+    repo.alice.comment(issue, "/forge Count the todos every two hours");
+    await sweep(repo);
+    repo.wait(125);
+    await sweep(repo);
+
+    expect(repo.replies(issue)).toEqual(["It is set.", expect.stringContaining("Three.")]);
+    expect(repo.model.requests.at(-1).prompt).toContain("whose author has no write access");
+  });
+
   test("is found days after its event was lost, and never taken twice", async ({ host }) => {
     const repo = await host({ bots: chatting(echo), nodes: { approval: { gate: "issue", task: "Go?" } } });
     const { alice, github } = repo;

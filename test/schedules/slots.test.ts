@@ -107,7 +107,7 @@ describe("under late, doubled and missing ticks", () => {
     );
   };
   const hours = fc.oneof(field(0, 23, 1), fc.constant({ text: "0-2,23", values: [0, 1, 2, 23] }));
-  const expression = fc.tuple(field(0, 59, 1), hours, field(1, 28, 5), field(1, 12, 12), field(0, 6, 4));
+  const expression = fc.tuple(field(0, 59, 1), hours, field(1, 31, 5), field(1, 12, 12), field(0, 6, 4));
 
   /** The minutes in which a matching wall time is first reached or passed. */
   function expectedSlots([minute, hour, day, month, weekday], shown: number[]): number[] {
@@ -142,6 +142,7 @@ describe("under late, doubled and missing ticks", () => {
     const property = fc.asyncProperty(expression, fc.nat(PLACES.length - 1), ticks, async (fields, place, ticks) => {
       const [timezone, day] = PLACES[place];
       const at = (minute: number) => Date.parse(day) + minute * MINUTE;
+      fc.pre(!cronProblem(fields.map(({ text }) => text).join(" ")));
       const expected = expectedSlots(fields, readings[place]);
       const squad = await clockwork(settingsWith({ cron: fields.map(({ text }) => text).join(" "), timezone }));
       let [minute, recorded] = [60, 60];

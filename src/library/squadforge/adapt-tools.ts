@@ -60,6 +60,12 @@ function inSquadforgeTerms(tool: AnyTool): AnyTool {
       });
     case "listAgents":
       return { ...tool, name: "subagent_list", execute: (_, signal) => call({}, signal) };
+    case "scheduleSet":
+      return { ...tool, name: "cron_create" };
+    case "scheduleList":
+      return { ...tool, name: "cron_list" };
+    case "scheduleDelete":
+      return { ...tool, name: "cron_delete" };
     default:
       return { ...tool, name: tool.name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`) };
   }

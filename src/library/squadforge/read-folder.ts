@@ -30,10 +30,10 @@ export function readFolder(rootDir: string) {
     problems.push(...found.filter(({ line, severity }) => severity === "error" || line !== modelLine));
     if (!bot) continue;
     allowed.set(id, v.parse(list, allowed_tools ?? tools ?? []));
-    // The engine's own tools work on its repository, which holds none of this folder's files.
+    // The engine's own file tools work on its repository, which holds none of this folder's files.
     bots.set(id, {
       ...bot,
-      tools: [],
+      tools: bot.tools.filter((tool) => tool.startsWith("schedule")),
       engine: undefined,
       model: typeof model === "string" ? specOf(model) : undefined,
     });
