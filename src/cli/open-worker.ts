@@ -2,11 +2,15 @@ import { EXIT } from "../core/failure.ts";
 import { ENGINE_FOLDER, recordFile } from "../core/layout.ts";
 import type { Job } from "../core/records.ts";
 import { modelFor } from "../engine/agents/model-for.ts";
+import type { TickOutcome } from "../engine/tick.ts";
 import type { Checkout } from "../store/git/open-checkout.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Invocation } from "./command.ts";
+import { leftToAction } from "./left-to-action.ts";
 import { openRuntime } from "./open-runtime.ts";
 import { note } from "./print.ts";
+
+const NO_SANDBOX = "The sandbox does not start on this machine, so jobs that run commands are left to the Action.";
 
 /** For a command that runs jobs on this machine: those that it `wants` and is able to. */
 export async function openWorker(
@@ -23,17 +27,20 @@ export async function openWorker(
   const passedOver = new Set<string>();
   const leftToOrigin = new Set<string>();
   let isRemote = (_job: string) => false;
+  let lacksSandbox = (_job: Job, _snapshot: Snapshot) => false;
 
   const opened = await openRuntime(invocation, {
     takes: "all",
     streams,
     signal: stop.signal,
     // A key that this machine lacks must not stop the squad everywhere else.
-    accepts(job, { definitions }) {
+    accepts(job, snapshot) {
+      const { definitions } = snapshot;
       if (!wants(job)) return false;
       const bot = definitions.bots.get(job.bot ?? "");
       const choice = bot && modelFor(bot, definitions.settings, invocation.env);
       if (isRemote(job.id)) leftToOrigin.add(`${job.id} is origin's job, which --local never takes.`);
+      else if (lacksSandbox(job, snapshot)) leftToOrigin.add(NO_SANDBOX);
       else if (choice?.kind === "unavailable") passedOver.add(choice.reason);
       else return true;
       return false;
@@ -42,12 +49,17 @@ export async function openWorker(
   const { checkout, runtime } = opened;
   const snapshot = await runtime.read({ fetch: true });
   if (!checkout.shared) isRemote = await remoteJobs(checkout, snapshot);
+  lacksSandbox = await leftToAction(opened.around, snapshot);
 
   return {
     ...opened,
     snapshot,
     passedOver,
     leftToOrigin,
+    async conclude(outcome: TickOutcome) {
+      if (leftToOrigin.size > 0) await opened.handOff(outcome);
+      return opened.conclude(outcome);
+    },
     stopJobs: () => stop.abort(),
     /** Lets Ctrl-C stop the work without losing it. */
     interruptibly<T>(work: () => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import type { Fact, JobEnded } from "../core/facts.ts";
 import { EXIT, Failure } from "../core/failure.ts";
 import type { FileChange } from "../core/git-terms.ts";
 import type { Plan, Runner } from "../core/plan.ts";
+import type { Job } from "../core/records.ts";
 import { commitMessage, tellStory } from "../core/tell-story.ts";
 import { planFiles } from "../store/plan-files.ts";
 import type { Publication } from "../store/repository.ts";
@@ -111,7 +112,10 @@ async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes
   const files = new Map([...changes].map(([path, change]) => [`${snapshot.root}/${path}`, change]));
   // A push that leaves work for GitHub has to start the workflow. Any other would only run the user's CI for nothing.
   const skipCi =
-    runner.holder.kind === "run" || plan.claimed.length > 0 || (runtime.skipsCi === true && !leavesWork(plan));
+    runner.holder.kind === "run" ||
+    plan.claimed.length > 0 ||
+    doesItAll(runtime, snapshot, plan) ||
+    (runtime.skipsCi === true && !leavesWork(plan));
   const commit = await repository.commit({
     parent: snapshot.commit,
     message: commitMessage(plan.story, skipCi),
@@ -124,6 +128,12 @@ async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes
 function leavesWork({ state: { jobs, gates, notices }, effects }: Plan): boolean {
   const isQueued = [...jobs.values()].some(({ status }) => status === "queued");
   return isQueued || [...gates.values()].some(({ url }) => !url) || notices.size > 0 || effects.length > 0;
+}
+
+/** A server or a pod with a token shows the gates itself, and comes back for the jobs that it accepts. */
+function doesItAll({ runner, signal }: Runtime, snapshot: Snapshot, { state }: Plan): boolean {
+  const isLeft = (job: Job) => job.status === "queued" && (signal.aborted || runner.accepts?.(job, snapshot) === false);
+  return runner.takes === "all" && runner.shows && ![...state.jobs.values()].some(isLeft);
 }
 
 function isAboutWork({ branches, cause }: Refusal, { updates }: Plan): boolean {

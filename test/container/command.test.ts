@@ -14,14 +14,18 @@ function podOf(clone) {
   for (const [, from, to] of dockerfile.matchAll(/^COPY (\S+) (\S+)$/gm))
     cpSync(join(clone.dir, "deploy/forgeline", from), join(root, to), { recursive: true });
   const [shell, script] = JSON.parse(/^ENTRYPOINT (.*)$/m.exec(dockerfile)[1]).slice(2);
-  const [{ args, env }] = parse(clone.read("deploy/forgeline/cronjob.yaml")).spec.jobTemplate.spec.template.spec.containers;
+  const [{ args, env }] = parse(clone.read("deploy/forgeline/cronjob.yaml")).spec.jobTemplate.spec.template.spec
+    .containers;
   const { stringData } = parse(clone.read("deploy/forgeline/secret.yaml.example"));
 
   return (secrets: object) => {
     expect(Object.keys(stringData)).toEqual(expect.arrayContaining(Object.keys(secrets)));
     const home = scratch();
     const given = { ...stringData, ...secrets, ...Object.fromEntries(env.map(({ name, value }) => [name, value])) };
-    const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, GIT_CONFIG_NOSYSTEM: "1", ...given } };
+    const options = {
+      cwd: home,
+      env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, GIT_CONFIG_NOSYSTEM: "1", ...given },
+    };
     return new Promise<{ code: unknown; log: string; home: string }>((resolve) => {
       execFile(shell, [join(root, script), ...args], options, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, log: stdout + stderr, home }),

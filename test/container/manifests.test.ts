@@ -19,8 +19,12 @@ test("a real API server accepts the manifests, and the pod at the restricted lev
   const send = await startKubernetes(context);
   const squad = await squadAt(`git@github.com:Acme_Corp/${"long.name-".repeat(6)}shop.git`);
   await squad.ok("package");
-  const labels = { "pod-security.kubernetes.io/enforce": "restricted", "pod-security.kubernetes.io/warn": "restricted" };
-  const create = (path, kind, metadata, spec?) => send(path, JSON.stringify({ apiVersion: "v1", kind, metadata, spec }));
+  const labels = {
+    "pod-security.kubernetes.io/enforce": "restricted",
+    "pod-security.kubernetes.io/warn": "restricted",
+  };
+  const create = (path, kind, metadata, spec?) =>
+    send(path, JSON.stringify({ apiVersion: "v1", kind, metadata, spec }));
   const inside = "namespaces/squad";
   await create("/api/v1/namespaces", "Namespace", { name: "squad", labels });
   await create(`/api/v1/${inside}/serviceaccounts`, "ServiceAccount", { name: "default" });
@@ -68,7 +72,9 @@ test("an edited file is kept unless forced, and a folder of the user's is never 
   expect(squad.pod().containers[0]).toMatchObject({ image: flags[1], imagePullPolicy: "Always" });
 
   writeFiles(squad.dir, { "mine/forgeline-package/notes.md": "Mine.\n" });
-  expect((await squad.json("package", "--out", "mine", "--force")).error).toContain("not a folder that Forgeline wrote");
+  expect((await squad.json("package", "--out", "mine", "--force")).error).toContain(
+    "not a folder that Forgeline wrote",
+  );
   expect(readdirSync(join(squad.dir, "mine"), { recursive: true })).toHaveLength(2);
 });
 
@@ -79,6 +85,6 @@ test("what a pod could not use is refused before anything is written", async () 
   expect((await squad.json("package", ...address, "--every", "7m")).error).toContain("5m, 6m, 10m");
   expect((await squad.json("package", ...address, "--image", "a b")).error).toContain("not an image's name");
   writeFiles(squad.dir, { "forgeline.yml": "limits: 3\n" });
-  expect((await squad.json("package", ...address)).error).toContain("forgeline.yml has errors");
+  expect((await squad.json("package", ...address)).error).toContain("until forgeline.yml is fixed");
   expect(squad.git("status", "--short")).toBe(" M forgeline.yml");
 });

@@ -44,7 +44,7 @@ test("two servers and the Action share the jobs, one is killed mid-job, and each
   const ends = jobs.map(({ status, result, attempt }) => `${result} ${status} ${attempt}`).sort();
   expect(ends).toEqual([1, 2, 3, 4, 5, 6].map((number) => `Did task-${number}. completed ${number === 1 ? 2 : 1}`));
   expect(asked.toSorted()).toEqual([1, 1, 2, 3, 4, 5, 6].map((number) => `task-${number}`));
-  for (const { id } of jobs) expect(repo.story().match(new RegExp(`${id}:? done`, "g")), repo.story()).toHaveLength(1);
+  for (const { id } of jobs) expect(repo.story().match(new RegExp(`${id}: job done`, "g"))).toHaveLength(1);
 });
 
 test("a server and the Action each read the answers to the other's gates", async ({ host }) => {
@@ -54,24 +54,32 @@ test("a server and the Action each read the answers to the other's gates", async
   repo.alice.comment(1, "/approve");
   await server.send("POST", "/tick");
   await eventually(() => expect(repo.story()).toMatch(/#2|issue 2|thread 2/));
+  expect(repo.github.events.filter(({ name }) => name === "push")).toEqual([]);
   await repo.say("alice", "/approve", 2);
   expect(repo.project().status).toBe("done");
   expect(repo.github.threads().map(({ author }) => author)).toEqual([expect.stringContaining("[bot]"), "bob"]);
   expect(repo.ran()).toEqual(["plan"]);
 });
 
-test.runIf(process.platform === "linux")("a server with no sandbox leaves the jobs that need one to the Action", async ({ host }) => {
-  const repo = await host({ stateBranch: true, bots: { undefined: () => ({ text: "Done." }) }, files: { "bots/reader.md": "You read.\n" } });
-  const bin = scratch();
-  writeFiles(bin, { bwrap: "#!/bin/sh\necho 'No permissions to create a new namespace' >&2; exit 1\n" });
-  chmodSync(join(bin, "bwrap"), 0o755);
-  const server = await serveIn(await hostedClone(repo, { PATH: `${bin}${delimiter}${process.env.PATH}` }));
+test.runIf(process.platform === "linux")(
+  "a server with no sandbox leaves the jobs that need one to the Action",
+  async ({ host }) => {
+    const repo = await host({
+      stateBranch: true,
+      bots: { undefined: () => ({ text: "Done." }) },
+      files: { "bots/reader.md": "You read.\n" },
+    });
+    const bin = scratch();
+    writeFiles(bin, { bwrap: "#!/bin/sh\necho 'No permissions to create a new namespace' >&2; exit 1\n" });
+    chmodSync(join(bin, "bwrap"), 0o755);
+    const server = await serveIn(await hostedClone(repo, { PATH: `${bin}${delimiter}${process.env.PATH}` }));
 
-  expect((await server.start("Read.", { botId: "reader", mode: "sync" })).status).toBe("completed");
-  const { jobId, status } = await server.start("Build.", { botId: "project-worker" });
-  expect(status).toBe("queued");
-  await server.logged(/left to the Action/);
-  await repo.settle();
-  await server.send("POST", "/tick");
-  expect((await server.job(jobId)).job).toMatchObject({ status: "completed", run_url: expect.any(String) });
-});
+    expect((await server.start("Read.", { botId: "reader", mode: "sync" })).status).toBe("completed");
+    const { jobId, status } = await server.start("Build.", { botId: "project-worker" });
+    expect(status).toBe("queued");
+    await server.logged(/left to the Action/);
+    await repo.settle();
+    await server.send("POST", "/tick");
+    expect((await server.job(jobId)).job).toMatchObject({ status: "completed", run_url: expect.any(String) });
+  },
+);

@@ -103,7 +103,9 @@ test("jobs run side by side up to the limit, and one that is aborted gives way",
   const server = await serveIn(squad);
   const jobs = [];
   for (const name of ["A", "B", "C", "D"]) jobs.push(await server.start(name));
-  expect(jobs.map(({ code, status }) => `${code} ${status}`).join()).toBe("202 running,202 running,202 queued,202 queued");
+  expect(jobs.map(({ code, status }) => `${code} ${status}`).join()).toBe(
+    "202 running,202 running,202 queued,202 queued",
+  );
   await eventually(() => expect(squad.model.requests).toHaveLength(2));
   expect(await server.job(jobs[0].jobId, "?wait=1s")).toMatchObject({ standing: "working" });
 

@@ -65,6 +65,9 @@ export async function startKubernetes(context) {
     return { status: response.statusCode, warning: response.headers.warning, body: await text(response) };
   }
 
-  await vi.waitFor(async () => expect((await send("/readyz")).status, log).toBe(200), { timeout: 90_000, interval: 200 });
+  await vi.waitFor(async () => expect((await send("/readyz")).status, log).toBe(200), {
+    timeout: 90_000,
+    interval: 200,
+  });
   return send;
 }

@@ -1,5 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import { EXIT, Failure } from "../../core/failure.ts";
+import { EXIT } from "../../core/failure.ts";
 import { LOCAL_IMAGE } from "../../setup/container/manifests.ts";
 import { planDeployment } from "../../setup/container/plan-deployment.ts";
 import { writePackage } from "../../setup/container/write-package.ts";
@@ -11,15 +11,13 @@ import { timeOption } from "../time-option.ts";
 
 const SANDBOX = {
   isolated:
-    "A restricted pod may not create the user namespaces that the sandbox needs. So bash, `setup`, `check`, run nodes and coding engines are refused there, and only bots that use the other tools work. See docs/self-hosting.md for the ways round it.",
+    "A restricted pod may not create the user namespaces that the sandbox needs. So bash, `setup`, `check`, run nodes and coding engines are refused there. If the repository has the Action too, the pod leaves those jobs to it. See docs/self-hosting.md.",
   none: "With `sandbox: none`, the bots' commands run as the pod's own user. They can read every key in the Secret, and reach whatever the pod can.",
 };
 
 export const packageCommand: Run = async (invocation) => {
   const { cwd, env, options } = invocation;
   const { checkout, snapshot } = await openCopy(invocation, { tryEdits: true });
-  const findings = snapshot.problems.filter(({ file, severity }) => file === "forgeline.yml" && severity === "error");
-  if (findings.length > 0) throw new Failure("forgeline.yml has errors. Fix them, then try again.", { findings });
 
   const wishes = {
     repository: textOption(invocation, "repository") ?? checkout.originUrl,
