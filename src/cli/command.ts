@@ -29,7 +29,7 @@ export interface Option {
   /** The value's name in help. A flag has none. */
   value?: string;
   multiple?: boolean;
-  /** It acts on this machine beyond the repository, so no other interface offers it. */
+  /** It names a place outside the repository to write or send to, so no other interface offers it. */
   terminal?: boolean;
   /** One letter that stands for it. */
   short?: string;

@@ -1,17 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.ts";
 import { readCommandLine } from "../../src/cli/read-command-line.ts";
 import { cliIn, finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
+import { wordsOf } from "../support/command-line.ts";
 import { PACKAGE, scratch, writeFiles } from "../support/scratch.ts";
-
-/** The arguments that a shell passes on for a line that starts with "forgeline". */
-function wordsOf(line: string): string[] {
-  const script = `forgeline() { printf '%s\\0' "$@"; }; ${line}`;
-  return execFileSync("sh", ["-c", script], { encoding: "utf8" }).split("\0").slice(0, -1);
-}
 
 test("each command's help has an example of that command, which parses", () => {
   for (const command of COMMANDS) {

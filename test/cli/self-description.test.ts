@@ -17,7 +17,8 @@ const ids = ({ skills }) => skills.map(({ id }) => id);
 
 test("shapes points at the line that defines each thing, and runs no tool module", async () => {
   const squad = await newSquad({
-    settings: "mcp_servers:\n  notes: { command: notes-server }",
+    settings:
+      "mcp_servers:\n  notes: { command: notes-server }\nschedules:\n  - { id: news, cron: '@monthly', bot: worker, task: Tell. }",
     files: {
       ...GREET,
       ...SKILLS,
@@ -38,6 +39,7 @@ test("shapes points at the line that defines each thing, and runs no tool module
     "tool writeFile": "tools: [readFile, writeFile]",
     "tool get_price": '  name: "get_price",',
     "tool notes": "  notes: { command: notes-server }",
+    "schedule news": expect.stringContaining("id: news"),
     "project greet": "---",
     "gate greet-2-approval": "---",
   });

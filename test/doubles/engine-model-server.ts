@@ -16,7 +16,7 @@ export async function startEngineModelServer(protocol, reply) {
     const body = await json(request);
     const seen = { body, headers: request.headers, tools: toolNames(body) };
     const serial = requests.push(seen);
-    const answer = request.url === `/v1/${protocol}` ? await reply(seen) : { status: 404 };
+    const answer = request.url.split("?")[0] === `/v1/${protocol}` ? await reply(seen) : { status: 404 };
     if (answer.status) {
       response.writeHead(answer.status, { "content-type": "application/json", ...answer.headers });
       response.end(JSON.stringify(answer.body ?? { error: { message: `Status ${answer.status}` } }));

@@ -40,3 +40,21 @@ test("an agent changes its own todos, but not one that waits for a person", asyn
   const { id } = (await call("todo_add", { title: "Dust" })).todo;
   expect((await call("todo_set", { id, status: "done" })).todo.status).toBe("done");
 });
+
+test("step mode stops at a gate, and no flow tool gets past it or moves the bots' project", async () => {
+  const squad = await newSquad({ files: GREET });
+  await squad.ok("run");
+  const { call } = await connect(squad.dir);
+  expect((await call("flow_run", { workflow: "project" })).action).toMatchObject({ type: "prompt", node: "plan" });
+  expect((await call("flow_advance", { result: "# Plan", from_node: "plan" })).action.type).toBe("wait");
+
+  const log = squad.log();
+  const answers = await Promise.all([
+    call("flow_advance", { result: "/approve" }),
+    call("flow_next", { branch: 1 }),
+    call("flow_reset"),
+    call("flow_next", { workflow: "greet" }),
+  ]);
+  expect(answers.map(({ exit_code }) => exit_code)).toEqual([4, 4, 4, 1]);
+  expect(squad.log()).toBe(log);
+});

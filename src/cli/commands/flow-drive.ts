@@ -3,8 +3,10 @@ import { EXIT, Failure } from "../../core/failure.ts";
 import { advanceRun, type Caller, type Driven, openRun, restartRun } from "../../engine/operations/steps.ts";
 import type { Runtime } from "../../engine/runtime.ts";
 import { actionOf, gateOf } from "../../engine/steps/action.ts";
+import { runCalled } from "../../engine/steps/find-run.ts";
 import { type Invocation, type Reply, type Run, textOption } from "../command.ts";
 import { describeAction } from "../describe-action.ts";
+import { leftToPerson, mayAnswer } from "../may-answer.ts";
 import { openRuntime } from "../open-runtime.ts";
 import { note, shellWord } from "../print.ts";
 
@@ -29,7 +31,15 @@ export const flowAdvance: Run = async (invocation) =>
 
 export const flowNext: Run = (invocation) => move(invocation, "words", "");
 
-export const flowReset: Run = (invocation) => drive(invocation, "words", restartRun);
+export const flowReset: Run = (invocation) =>
+  drive(invocation, "words", async (runtime, caller) => {
+    if (!mayAnswer(invocation.env)) {
+      const snapshot = await runtime.read({ fetch: true });
+      const gate = gateOf(snapshot, await runCalled(snapshot, caller));
+      if (gate) throw leftToPerson(`A reset would withdraw the gate ${gate.id}.`);
+    }
+    return restartRun(runtime, caller);
+  });
 
 function opening(invocation: Invocation): Operation {
   return (runtime, caller) =>

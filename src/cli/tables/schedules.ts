@@ -25,7 +25,7 @@ export const scheduleCommands = ({ reads, writes }: Record<"reads" | "writes", R
       workflow: { value: "NAME", help: "Start a project on this workflow instead, with the task as its goal" },
       skill: { value: "ID", help: "A skill to load for the bot" },
       channel: { value: "NAME", help: "Where results go: github, slack, telegram or none" },
-      "channel-target": { value: "ID", help: "An issue's number or a chat's id" },
+      "channel-target": { value: "ID", terminal: true, help: "An issue's number or a chat's id" },
       disable: { help: "Keep it, and fire nothing" },
       enable: { help: "Start again with its next slot" },
       ...writes,

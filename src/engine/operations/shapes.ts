@@ -4,6 +4,7 @@ import { isModule, TOOLS_FOLDER } from "../../agent/extensions/grants.ts";
 import type { WorkflowNode } from "../../core/definitions.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { projectFile, recordFile, SETTINGS_FILE } from "../../core/layout.ts";
+import { allSchedules } from "../../core/schedules/all-schedules.ts";
 import { titleOf } from "../../core/title.ts";
 import { readDocument, readYaml } from "../../files/document.ts";
 import { TOOL_NAMES } from "../../files/tool-names.ts";
@@ -36,7 +37,11 @@ export async function listShapes(snapshot: Snapshot, grep?: string): Promise<Sha
     ...described("skill", definitions.skills.values()),
     ...(await builtInTools(snapshot)),
     ...(await moduleTools(snapshot)),
-    ...(await inSettings(snapshot)),
+    ...(await serverTools(snapshot)),
+    ...[...allSchedules(definitions, state.schedules).values()].map(({ id, source, line = 1, cron, enabled, task }) => {
+      const file = source === "settings" ? SETTINGS_FILE : `${root}/${recordFile("schedules", id)}`;
+      return shape("schedule", id, file, line, `${cron}${enabled ? "" : ", disabled"}: ${task}`);
+    }),
     ...[...state.projects.values()].map(({ id, status, workflow, phase, title }) =>
       shape("project", id, `${root}/${projectFile(id)}`, 1, `${status} at ${workflow}/${phase}: ${title}`),
     ),
@@ -106,7 +111,7 @@ async function moduleTools({ defined, readDefinition }: Snapshot): Promise<Shape
   return shapes;
 }
 
-async function inSettings({ definitions: { settings }, readDefinition }: Snapshot): Promise<Shape[]> {
+async function serverTools({ definitions: { settings }, readDefinition }: Snapshot): Promise<Shape[]> {
   const document = readYaml(SETTINGS_FILE, (await readDefinition(SETTINGS_FILE)) ?? new Uint8Array()).value;
   return Object.entries(settings.mcpServers).map(([id, { kind }]) =>
     shape("tool", id, SETTINGS_FILE, document?.lineOf(["mcp_servers", id]) ?? 1, `MCP server, over ${kind}`),
