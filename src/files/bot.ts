@@ -59,6 +59,13 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
   return conclude(bot, problems);
 }
 
+/** The whole tools that a file names, whatever else is wrong with it. */
+export function toolsListedIn(file: string, bytes: Uint8Array): string[] {
+  const data = readDocument(file, bytes).value?.data ?? {};
+  const names = GRANTING_KEYS.flatMap((key) => v.parse(v.fallback(list, []), data[key]));
+  return names.filter((name) => !name.includes("("));
+}
+
 /** Other keys are ignored, but a restriction that is ignored would give the bot more than its author meant. */
 function reportLostRestrictions({ data, lineOf }: Document, report: Report): void {
   for (const key of Object.keys(data)) {

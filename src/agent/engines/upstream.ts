@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { apiAddress } from "../models/api-address.ts";
 import type { ChosenModel } from "../models/choose-model.ts";
 import type { ProtocolName } from "./coding-engine.ts";
 import { chat } from "./protocols/chat.ts";
@@ -23,13 +24,7 @@ export interface Upstream {
 export function upstreamOf(model: ChosenModel, name: ProtocolName, env: NodeJS.ProcessEnv): Upstream {
   const { provider, apiKey } = model;
   const protocol = PROTOCOLS[name];
-  // The built-in loop's providers honour these variables too.
-  const usual: Record<string, string> = {
-    anthropic: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com/v1",
-    openai: env.OPENAI_BASE_URL || "https://api.openai.com/v1",
-    openrouter: "https://openrouter.ai/api/v1",
-  };
-  const url = `${(model.baseUrl ?? usual[provider])?.replace(/\/+$/, "")}${protocol.route}`;
+  const url = apiAddress(model, env) + protocol.route;
   // Other servers that speak Anthropic's API differ in which of the two they read.
   const login = apiKey && {
     ...(name === "messages" && { "x-api-key": apiKey }),

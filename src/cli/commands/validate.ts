@@ -1,15 +1,18 @@
 import { EXIT } from "../../core/failure.ts";
-import { validate as findProblems } from "../../engine/operations/validate.ts";
+import { annotate } from "../annotate.ts";
 import type { Run } from "../command.ts";
-import { openCopy } from "../open-copy.ts";
+import { counted } from "../counted.ts";
+import { findProblems } from "../find-problems.ts";
 
 export const validate: Run = async (invocation) => {
-  const { snapshot, source } = await openCopy(invocation, { tryEdits: true });
-  const findings = await findProblems(snapshot);
+  const { findings, copy } = await findProblems(invocation, { tryEdits: true });
+  if (invocation.env.GITHUB_ACTIONS) annotate(findings);
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-  if (errors > 0)
-    return { text: "", findings, exit: EXIT.failed, error: `${counted(errors, "error")} to fix.`, data: { source } };
+  if (errors > 0 || !copy) {
+    const error = `${counted(errors, "error")} to fix.`;
+    return { text: "", findings, exit: EXIT.failed, error, data: { source: copy?.source } };
+  }
+  const { snapshot, source } = copy;
   const { bots, workflows } = snapshot.definitions;
   const checked = [
     counted(bots.size, "bot"),

@@ -7,12 +7,19 @@ import { Failure } from "../../core/failure.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
+import { toolsListedIn } from "../../files/bot.ts";
 import { readDocument, readYaml } from "../../files/document.ts";
 import { foldToolName, isBuiltInName, TOOL_NAMES } from "../../files/tool-names.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import { definitionFiles } from "../../store/gather-definitions.ts";
+import type { Repository } from "../../store/repository.ts";
+import { type Snapshot, snapshotReader } from "../../store/snapshot.ts";
+import { botsOfBrokenWorkflows, endlessLoop } from "./workflow-problems.ts";
 
-/** All that reading found, and what only shows when files are held against each other. */
-export async function validate(snapshot: Snapshot): Promise<Problem[]> {
+/**
+ * All that reading found, and what only shows when files are held against each other.
+ * `isUnread` says that the settings have a key which could not be read, so nothing that it may name is called unknown.
+ */
+export async function validate(snapshot: Snapshot, isUnread = (_key: string) => false): Promise<Problem[]> {
   const { settings, bots, workflows } = snapshot.definitions;
   const problems = [...snapshot.problems];
   const add = async (file: string, key: string, severity: Problem["severity"], message: string) => {
@@ -27,12 +34,13 @@ export async function validate(snapshot: Snapshot): Promise<Problem[]> {
   for (const { file, model } of [{ file: SETTINGS_FILE, model: settings.model }, ...bots.values()]) {
     const script = model?.match(/^scripted:(.+)/)?.[1];
     const isLost = script && !(await snapshot.readDefinition(script));
+    if (!script && isUnread("providers")) continue;
     const problem = isLost ? `The script ${script} does not exist.` : model && modelProblem(model, settings);
     if (problem) await add(file, "model", "error", problem);
   }
   const custom = await quotedInModules(snapshot);
   const offered = [...TOOL_NAMES, ...Object.keys(settings.mcpServers)];
-  for (const { file, tools } of bots.values()) {
+  for (const { file, tools } of isUnread("mcp_servers") ? [] : [...bots.values(), ...(await brokenBots(snapshot))]) {
     for (const name of tools) {
       if (isBuiltInName(name) || serverGrant(name, settings) || custom.has(foldToolName(name))) continue;
       await add(
@@ -47,8 +55,33 @@ export async function validate(snapshot: Snapshot): Promise<Problem[]> {
     const remedy = suggest(settings.leader, [...bots.keys()]);
     await add(SETTINGS_FILE, "leader", "error", `There is no bot "${settings.leader}" to lead. ${remedy}`);
   }
+  problems.push(...[...workflows.values()].flatMap(endlessLoop), ...(await botsOfBrokenWorkflows(snapshot)));
   problems.push(...(await fragmentProblems(snapshot)));
   return problems.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+}
+
+/** The problems in bots/ while the settings or the state's control file keep a snapshot from being read. */
+export async function validateWithoutSettings(repository: Repository, commit: string): Promise<Problem[]> {
+  const blob = (await repository.list(commit, [SETTINGS_FILE])).get(SETTINGS_FILE) ?? "";
+  const text = blob && `${(await repository.read([blob])).get(blob)}`;
+  const isUnread = (key: string) => new RegExp(`^[^#\\n]*\\b${key}\\b`, "im").test(text);
+  // Any bot may be in those folders.
+  if (isUnread("bot_folders")) return [];
+  const list: Repository["list"] = async (...where) =>
+    new Map([...(await repository.list(...where))].filter(([path]) => path !== SETTINGS_FILE));
+  const read = snapshotReader({ ...repository, list }, { definitionsAt: commit, commitOf: async () => undefined });
+  return validate(await read({ fetch: false }), isUnread);
+}
+
+async function brokenBots({ definitions, defined, readDefinition }: Snapshot) {
+  const sound = new Set([...definitions.bots.values()].map(({ file }) => file));
+  const files = definitionFiles(defined).filter(({ kind, path }) => kind === "bot" && !sound.has(path));
+  return Promise.all(
+    files.map(async ({ path }) => ({
+      file: path,
+      tools: toolsListedIn(path, (await readDefinition(path)) ?? new Uint8Array()),
+    })),
+  );
 }
 
 /** No module is run here, so any name that one quotes, or has as its file's, may be a tool's. */

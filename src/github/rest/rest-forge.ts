@@ -1,5 +1,6 @@
 import { Failure } from "../../core/failure.ts";
 import type { Forge } from "../forge.ts";
+import { type Administration, administration } from "./administration.ts";
 import { readCheckLog, readChecks } from "./checks.ts";
 import { type Connection, connect } from "./connect.ts";
 import type { GitHubLocation } from "./locate.ts";
@@ -23,6 +24,7 @@ const RULES_AGAINST_PUSHES = new Set([
 export interface RestForge extends Forge {
   /** Whether a direct push would be refused. Only admins can read classic protection's terms, so any of it counts. */
   protection(branch: string): Promise<"protected" | "open">;
+  readonly admin: Administration;
 }
 
 export function restForge(options: GitHubLocation & Connection): RestForge {
@@ -150,6 +152,7 @@ export function restForge(options: GitHubLocation & Connection): RestForge {
     checks: (commit) => readChecks(octokit, repo, commit),
     checkLog: (check) => readCheckLog(octokit, repo, check),
 
+    admin: administration(octokit, repo),
     async protection(branch) {
       const [found, rules] = await Promise.all([
         repos.getBranch({ ...repo, branch }).catch(nothingOn(404)),

@@ -1,10 +1,11 @@
+import { administrationRoutes } from "./administration-routes.ts";
 import type { Incoming, Reply } from "./exchange.ts";
 import { repositoryRoutes } from "./repository-routes.ts";
 import type { Route } from "./route.ts";
 import { threadRoutes } from "./thread-routes.ts";
 import { BOT, found, hasWriteAccess, REPOSITORY, Rejection, type World } from "./world.ts";
 
-const ROUTES = [...threadRoutes, ...repositoryRoutes];
+const ROUTES = [...threadRoutes, ...repositoryRoutes, ...administrationRoutes];
 const VERSIONS = ["2022-11-28", "2026-03-10"];
 
 /** Answers a REST call. `path` is relative to the API's root. */

@@ -118,6 +118,10 @@ function newWorld({ files = { "README.md": "# Shop\n" }, defaultBranch = "main",
     settings: {
       pullsAllowed: true,
       issuesEnabled: true,
+      actionsEnabled: true,
+      secrets: [],
+      organizationSecrets: [],
+      workflowStates: {},
       protectedBranches: [],
       rules: {},
       permissions: {

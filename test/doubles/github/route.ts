@@ -30,7 +30,7 @@ export interface Route {
 }
 
 /** A route whose path, parameters, request and answer are all held to GitHub's OpenAPI description. */
-export function route<Path extends keyof paths, Method extends "get" | "post" | "patch">(
+export function route<Path extends keyof paths, Method extends "get" | "post" | "patch" | "put">(
   method: Method,
   path: Path,
   permission: Permission | undefined,

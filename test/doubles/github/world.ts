@@ -13,6 +13,12 @@ export interface Settings {
   /** "Allow GitHub Actions to create and approve pull requests". */
   pullsAllowed: boolean;
   issuesEnabled: boolean;
+  actionsEnabled: boolean;
+  /** The names of the Actions secrets: the repository's own, and those that its organization shares with it. */
+  secrets: string[];
+  organizationSecrets: string[];
+  /** By path. Any other workflow on the default branch is active. */
+  workflowStates: Record<string, Schemas["workflow"]["state"]>;
   /** Classic protection: only admins push to these. */
   protectedBranches: string[];
   /** Rulesets, by branch. `update` and `pull_request` refuse everyone's pushes. */
