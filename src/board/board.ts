@@ -4,6 +4,7 @@ import type { Problem } from "../core/problem.ts";
 import type { Gate, Job, Project, Todo, Visit } from "../core/records.ts";
 import type { Exit } from "../core/route.ts";
 import type { Spend } from "../core/spend.ts";
+import type { ScheduleView } from "../engine/operations/schedules.ts";
 
 /** All that the page shows. It is plain JSON. */
 export interface Board {
@@ -24,7 +25,7 @@ export interface Board {
   todos: BoardTodo[];
   /** The live jobs, then the newest finished ones. */
   jobs: BoardJob[];
-  schedules: BoardSchedule[];
+  schedules: ScheduleView[];
   cost: CostHistory;
 }
 
@@ -34,11 +35,13 @@ export type BoardGate = Pick<Gate, "id" | "reason" | "title" | "project" | "crea
   commands: string[];
 };
 
-export type BoardProject = Pick<Project, "id" | "title" | "workflow" | "phase" | "status" | "goal"> & {
+export type BoardProject = Pick<Project, "id" | "title" | "workflow" | "phase" | "status" | "goal" | "mode"> & {
   cost: Spend;
   budget: number;
   pull?: string;
   trail: Visit[];
+  /** Who does every task, in place of the bots that the workflow names. */
+  worker?: string;
   behind: string[];
   ahead: string[];
   /** Its place in `graphs`, unless its workflow is gone or too large to draw. */
@@ -75,21 +78,6 @@ export type BoardJob = Pick<
   | "error"
 >;
 
-export interface BoardSchedule {
-  id: string;
-  cron: string;
-  timezone: string;
-  source: string;
-  task: string;
-  by: string;
-  enabled: boolean;
-  next?: string;
-  running?: string;
-  result?: string;
-  ended?: string;
-  summary?: string;
-}
-
 export interface CostHistory {
   /** Oldest first, with no day left out. */
   days: Share[];
@@ -103,11 +91,13 @@ export interface Share {
   jobs: number;
 }
 
+export type Point = [x: number, y: number];
+
 export interface Graph {
   width: number;
   height: number;
   nodes: GraphNode[];
-  edges: { from: string; to: string; isBack: boolean; points: [number, number][] }[];
+  edges: { from: string; to: string; isBack: boolean; points: Point[] }[];
 }
 
 /** `x` and `y` are its centre. */

@@ -9,6 +9,7 @@ import { placeOf } from "../core/route.ts";
 import { holdUps } from "../core/todos/todo-graph.ts";
 import { newestCopies } from "../engine/operations/read-jobs.ts";
 import { listTodos } from "../engine/operations/read-todos.ts";
+import { listSchedules } from "../engine/operations/schedules.ts";
 import { textOf } from "../files/text-of.ts";
 import { listArchive } from "../store/find-archived.ts";
 import { parseCache } from "../store/parse-cache.ts";
@@ -51,7 +52,8 @@ export function boardReader(repository: Repository, cacheFile?: string): (reques
     const { state, definitions, problems } = snapshot;
     const jobs = newestCopies([...state.jobs.values(), ...(await finishedJobs(snapshot, now))]);
     const today = todayOf({ control: state.control, now });
-    const stuck = whatIsStuck(snapshot, now);
+    const schedules = await listSchedules(snapshot, now);
+    const stuck = whatIsStuck({ ...snapshot, schedules }, now);
     return {
       name,
       source,
@@ -70,7 +72,7 @@ export function boardReader(repository: Repository, cacheFile?: string): (reques
       ...projectsOf(snapshot),
       todos: todosOf(snapshot),
       jobs: jobs.slice(0, state.jobs.size + FINISHED_JOBS).map(jobOf),
-      schedules: [],
+      schedules,
       cost: costHistory(jobs, now),
     };
   };
@@ -109,14 +111,15 @@ function projectsOf({ state, definitions }: Snapshot): Pick<Board, "projects" | 
     return places.get(workflow);
   }
   const projects = [...state.projects.values()].sort(byUrgency).map((project): BoardProject => {
-    const { id, title, phase, status, goal, progress } = project;
+    const { id, title, phase, status, mode, bot, goal, progress } = project;
     const workflow = workflowOf(definitions, project);
     return {
-      ...{ id, title, phase, status, workflow: project.workflow, goal: cut(goal, MOST_TEXT) },
+      ...{ id, title, phase, status, mode, workflow: project.workflow, goal: cut(goal, MOST_TEXT) },
       cost: progress.cost,
       budget: definitions.settings.limits.usdPerProject + progress.extra_usd,
       pull: hasEnded(project) ? undefined : progress.pull?.url,
       trail: progress.trail,
+      worker: mode === "step" ? "the caller" : bot,
       ...placeOf(project, workflow),
       graph: workflow && graphOf(workflow),
     };

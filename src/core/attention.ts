@@ -1,4 +1,4 @@
-import { isOlder, WAKE_STALE_MS } from "./deadlines.ts";
+import { isOlder, MINUTE, WAKE_STALE_MS } from "./deadlines.ts";
 import type { Definitions } from "./definitions.ts";
 import { todayOf } from "./jobs/budget.ts";
 import { type Job, type Project, type State, type Todo, todoKey } from "./records.ts";
@@ -7,7 +7,7 @@ import { byPriority, holdUps } from "./todos/todo-graph.ts";
 
 /** Something that is not moving, and that no gate asks about. */
 export interface Stuck {
-  kind: "squad" | "project" | "job" | "todo" | "message";
+  kind: "squad" | "project" | "job" | "todo" | "message" | "schedule";
   id: string;
   project?: string;
   why: string;
@@ -18,7 +18,11 @@ export interface Stuck {
 interface Sources {
   state: State;
   definitions: Definitions;
+  schedules: { id: string; next?: string }[];
 }
+
+/** The sweep is hourly, and GitHub may start it late or drop one. */
+const OVERDUE_MS = 180 * MINUTE;
 
 export function whatIsStuck(sources: Sources, now: string): Stuck[] {
   const { control, broken, jobs, todos, gates } = sources.state;
@@ -34,9 +38,15 @@ export function whatIsStuck(sources: Sources, now: string): Stuck[] {
     const trouble = troubleOf(job, sources, { now, isMoving });
     if (trouble) stuck.push({ kind: "job", id: job.id, project: job.project, ...trouble });
   }
-  for (const { id, channel, error, held_by } of sources.state.messages.values()) {
-    if (error && !held_by)
-      stuck.push({ kind: "message", id, why: `It has not reached ${channel}, and will be sent again. ${error}` });
+  for (const { id, next } of control.paused ? [] : sources.schedules) {
+    if (!next || !isOlder(next, OVERDUE_MS, now)) continue;
+    const why = `It came due ${relativeTime(next, now)}, and no tick has started it. Is the Forgeline workflow enabled?`;
+    stuck.push({ kind: "schedule", id, why, remedy: ["run"] });
+  }
+  for (const { id, channel, error, held_by, created } of sources.state.messages.values()) {
+    if (held_by || !(error || isOlder(created, WAKE_STALE_MS, now))) continue;
+    const why = `It has not reached ${channel} in ${spanBetween(created, now)}. ${error ?? ""}`.trim();
+    stuck.push({ kind: "message", id, why });
   }
   const asked = new Set([...gates.values()].flatMap((gate) => gate.todos));
   for (const todo of todos.values()) {

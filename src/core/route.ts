@@ -1,5 +1,5 @@
 import type { Workflow, WorkflowNode } from "./definitions.ts";
-import { hasEnded, type Project } from "./records.ts";
+import { currentRound, hasEnded, type Project } from "./records.ts";
 
 /** A way out of a node. A `detour` is taken when a person or a command says no. */
 export interface Exit {
@@ -53,7 +53,7 @@ export function wayAhead({ nodes }: Workflow, from: string): string[] {
 /** Where a project is on its workflow's usual way. A round that was sent back does not count as behind it. */
 export function placeOf(project: Project, workflow: Workflow | undefined): { behind: string[]; ahead: string[] } {
   const way: string[] = [];
-  for (const node of [...project.progress.trail.map((visit) => visit.node), project.phase]) {
+  for (const node of [...currentRound(project.progress).map((visit) => visit.node), project.phase]) {
     if (way.includes(node)) way.length = way.indexOf(node);
     way.push(node);
   }
@@ -61,10 +61,10 @@ export function placeOf(project: Project, workflow: Workflow | undefined): { beh
 }
 
 /** Who or what acts at a node. */
-export function actorAt(node: WorkflowNode, project?: Pick<Project, "bot">): string {
+export function actorAt(node: WorkflowNode, project?: Pick<Project, "bot" | "mode">): string {
   switch (node.kind) {
     case "task":
-      return project?.bot ?? node.bot;
+      return project?.mode === "step" ? "the caller" : (project?.bot ?? node.bot);
     case "gate":
       return node.gate === "pr" ? "a person merges" : "a person approves";
     case "run":

@@ -1,4 +1,4 @@
-import type { BoardProject, Graph, GraphNode } from "../board.ts";
+import type { BoardProject, Graph, GraphNode, Point } from "../board.ts";
 
 const SIGNS: Record<GraphNode["kind"], string> = { task: "", gate: "◆", run: "$", end: "" };
 
@@ -35,12 +35,12 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
           {edges.map(({ from, to, isBack, points }) => (
             <path
               key={`${from} ${to}`}
-              d={curve(points)}
+              d={curve(points, isBack ? 6 : 30)}
               class={`edge${isBack ? " back" : ""}${wasTaken(from, to) ? " taken" : ""}`}
             />
           ))}
         </svg>
-        {nodes.map(({ id, kind, label, actor, x, y, width, height }) => {
+        {nodes.map(({ id, kind, label, x, y, width, height }) => {
           const visits = way.filter((node) => node === id).length;
           const isHere = id === project.phase;
           return (
@@ -51,7 +51,7 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
               data-tone={isHere ? project.status : visits > 0 ? "done" : undefined}
               aria-current={isHere ? "step" : undefined}
               aria-pressed={id === picked}
-              title={[id, actor, `visits: ${visits}`].filter(Boolean).join(", ")}
+              title={`${id}, visits: ${visits}`}
               style={{
                 left: `${x - width / 2}px`,
                 top: `${y - height / 2}px`,
@@ -72,12 +72,16 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
   );
 }
 
-/** A line through the points with its corners rounded. */
-function curve(points: [number, number][]): string {
-  const parts = points.map(([x, y], index) => {
-    const next = points[index + 1];
-    if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${x} ${y}`;
-    return `Q${x} ${y} ${(x + next[0]) / 2} ${(y + next[1]) / 2}`;
+/** A line through the points, with corners rounded to at most that radius. */
+function curve(points: Point[], radius: number): string {
+  const towards = ([x, y]: Point, [toX, toY]: Point) => {
+    const part = Math.min(0.5, radius / Math.hypot(toX - x, toY - y));
+    return [x + (toX - x) * part, y + (toY - y) * part];
+  };
+  const parts = points.map((point, index) => {
+    const [before, after] = [points[index - 1], points[index + 1]];
+    if (!before || !after) return `${before ? "L" : "M"}${point}`;
+    return `L${towards(point, before)}Q${point} ${towards(point, after)}`;
   });
   return parts.join("");
 }

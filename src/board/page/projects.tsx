@@ -54,6 +54,7 @@ export function ProjectRow({ project, isChosen }: { project: BoardProject; isCho
         <span class="line muted">
           <span class="grow clip">
             {id}
+            {project.mode && " · step mode"}
             {status !== "done" && ` · at ${phase}`}
           </span>
           {briefSpend(cost)}
@@ -98,7 +99,7 @@ function ProjectPage({ project, board }: { project: BoardProject; board: Board }
           )}
         </Panel>
         <div class="stack">
-          {node && <NodePanel node={node} />}
+          {node && <NodePanel node={node} worker={project.worker} />}
           {gates.length > 0 && (
             <Panel title="Needs you">
               <Rows items={gates} first={3} row={(gate) => <GateCard key={gate.id} gate={gate} board={board} />} />
@@ -135,9 +136,9 @@ function ProjectPage({ project, board }: { project: BoardProject; board: Board }
   );
 }
 
-function NodePanel({ node: { id, actor, task, exits } }: { node: GraphNode }) {
+function NodePanel({ node: { id, kind, actor, task, exits }, worker }: { node: GraphNode; worker?: string }) {
   return (
-    <Panel title={id} aside={actor}>
+    <Panel title={id} aside={(kind === "task" && worker) || actor}>
       <div class="padded">
         <Text>{task || "The project ends here."}</Text>
         {exits.map(({ to, when }) => (

@@ -1,7 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
-import { PRIORITIES, TODO_STATUSES, todoKey } from "../../core/records/todo.ts";
+import { PRIORITIES, type TodoStatus, todoKey } from "../../core/records/todo.ts";
 import type { Board, BoardTodo } from "../board.ts";
 import { Badge, count, Empty, Fold, matching, Rows, Search, Text } from "./parts.tsx";
+
+const COLUMNS: TodoStatus[] = ["open", "doing", "blocked", "done"];
 
 export function Todos({ board: { todos }, item }: { board: Board; item?: string }) {
   const [query, setQuery] = useState("");
@@ -36,7 +38,7 @@ export function Todos({ board: { todos }, item }: { board: Board; item?: string 
         </output>
       </div>
       <div class="columns">
-        {TODO_STATUSES.map((status) => {
+        {COLUMNS.map((status) => {
           const own = found.filter((todo) => todo.status === status);
           return (
             <section key={status} class="panel" aria-label={status}>

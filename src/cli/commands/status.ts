@@ -3,9 +3,10 @@ import { todayOf } from "../../core/jobs/budget.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import { hasEnded, type Job, type Project, type State } from "../../core/records.ts";
 import { briefSpend, describeSpend, dollars } from "../../core/spend.ts";
-import { spanBetween } from "../../core/time-span.ts";
+import { relativeTime, spanBetween } from "../../core/time-span.ts";
 import { titleOf } from "../../core/title.ts";
 import { projectNamed } from "../../engine/operations/look-up.ts";
+import type { ScheduleView } from "../../engine/operations/schedules.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { archivedProject } from "../archived-project.ts";
@@ -36,7 +37,10 @@ export const status: Run = async (invocation) => {
   const state = project ? narrowed(snapshot.state, project) : snapshot.state;
   const [gates, jobs, projects] = [[...state.gates.values()], [...state.jobs.values()], [...state.projects.values()]];
   const isOwn = (id?: string) => !project || id === project.id;
-  const stuck = whatIsStuck(snapshot, now).filter((each) => each.kind === "squad" || isOwn(each.project));
+  const schedules = project ? [] : await schedulesOf(snapshot, now);
+  const stuck = whatIsStuck({ ...snapshot, schedules }, now).filter(
+    (each) => each.kind === "squad" || isOwn(each.project),
+  );
   const yours = todosForPeople(snapshot.state).filter((todo) => isOwn(todo.project));
   const todos = countTodos(state, project?.id);
   const today = todayOf({ control: state.control, now });
@@ -57,6 +61,7 @@ export const status: Run = async (invocation) => {
     ...(project
       ? section(`Workflow ${project.workflow}`, describeWay(project, workflowOf({ workflows }, project)))
       : section("Projects", projectRows(projects, snapshot))),
+    ...section("Schedules", comingRows(schedules, now)),
     ...section("Todos", todoTally(todos)),
     ...(projects.length === 0 ? ["There is no project yet."] : []),
     `Spent today: ${describeSpend(today.cost)} of ${dollars(budget)}. Read from ${source}.`,
@@ -67,7 +72,7 @@ export const status: Run = async (invocation) => {
       source,
       paused: state.control.paused,
       today: today.cost,
-      ...(project ? { project: projectView(project) } : { projects: projects.map(projectView) }),
+      ...(project ? { project: projectView(project) } : { projects: projects.map(projectView), schedules }),
       todo_counts: todos,
       gates: gates.map(gateView),
       jobs: jobs.map(jobView),
@@ -77,6 +82,12 @@ export const status: Run = async (invocation) => {
     suggested: whatToDoNext({ ...snapshot, state }, stuck, flags),
   };
 };
+
+/** Schedules need hashing, which a repository with none should not wait to load. */
+async function schedulesOf(snapshot: Snapshot, now: string): Promise<ScheduleView[]> {
+  if (snapshot.definitions.settings.schedules.length + snapshot.state.schedules.size === 0) return [];
+  return (await import("../../engine/operations/schedules.ts")).listSchedules(snapshot, now);
+}
 
 /** A gate on the whole squad holds this project up too. */
 function narrowed(state: State, project: Project): State {
@@ -118,13 +129,23 @@ function stuckRows(stuck: Stuck[], flags: string): string {
   ]);
 }
 
+function comingRows(schedules: ScheduleView[], now: string): string {
+  const coming = schedules.flatMap(({ next, ...keys }) => (next ? [{ ...keys, next }] : []));
+  coming.sort((a, b) => Date.parse(a.next) - Date.parse(b.next));
+  return capped(coming, FEW_SHOWN, "schedule list", ({ id, next, due, running, result }) => [
+    id,
+    `${due ? "due" : "next"} ${relativeTime(next, now)}`,
+    running ? "running" : result ? `last: ${result}` : "",
+  ]);
+}
+
 /** The live projects, and as many of the last finished ones as leave the list short. */
 function projectRows(projects: Project[], { definitions }: Snapshot): string {
   const live = projects.filter((project) => !hasEnded(project)).length;
   const shown = projects.toSorted(byUrgency).slice(0, Math.max(live, FEW_SHOWN));
   return capped(shown, ROWS_SHOWN + 1, "project list", (project) => [
     project.id,
-    project.status,
+    project.mode && project.status === "active" ? "step mode" : project.status,
     hasEnded(project) ? "" : `${wayAtAGlance(project, workflowOf(definitions, project))} ${project.phase}`,
     briefSpend(project.progress.cost),
     titleOf(project.title, 40),
