@@ -73,3 +73,5 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }} # zizmor: ignore[secrets-outside-env]
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }} # zizmor: ignore[secrets-outside-env]
           OPENROUTER_API_KEY: ${{ secrets.OPENROUTER_API_KEY }} # zizmor: ignore[secrets-outside-env]
+          SLACK_BOT_TOKEN: ${{ secrets.SLACK_BOT_TOKEN }} # zizmor: ignore[secrets-outside-env]
+          TELEGRAM_BOT_TOKEN: ${{ secrets.TELEGRAM_BOT_TOKEN }} # zizmor: ignore[secrets-outside-env]

@@ -59,7 +59,13 @@ export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
     signal: options.signal ?? new AbortController().signal,
     stoppedAs: "interrupted",
     onProgress: options.onProgress,
-    runner: { ...options.role, holder: thisProcess(), wakes: false },
+    runner: {
+      ...options.role,
+      holder: thisProcess(),
+      wakes: false,
+      // A trial's outbox is a copy of origin's, whose own runners send it.
+      ...(checkout.originUrl && !checkout.shared && { reaches: () => false }),
+    },
   });
 
   return {

@@ -8,6 +8,7 @@ const LEAST = {
   maxMessagesPerSession: 2,
   sessionTtlMs: 0,
   llmChatMaxRetries: 0,
+  tickMs: 100,
 } as const;
 
 export function checkOptions(options: ForgeOptions): void {

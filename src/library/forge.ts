@@ -121,6 +121,12 @@ export async function forge(options: ForgeOptions): Promise<Leader> {
       if (connections) return leader;
       connections = [];
       talks.resume();
+      talks.keepTime({
+        firesSchedules: true,
+        everyMs: options.tickMs,
+        holds: () => handler !== undefined,
+        tell: (sessionId, text) => handler?.(outbound({ sessionId }, { text, timedOut: false })),
+      });
       channels.forEach(begin);
       log.info(`${name} started.`);
       return leader;

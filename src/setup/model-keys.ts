@@ -1,4 +1,5 @@
 import { chooseModel } from "../agent/models/choose-model.ts";
+import { channelSecrets } from "../core/channels/address.ts";
 import type { Settings } from "../core/definitions.ts";
 
 const BUILT_IN = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"];
@@ -6,7 +7,7 @@ const BUILT_IN = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPEN
 /** The secrets that the workflows pass to the Action. GitHub keeps names that start with GITHUB_ for itself. */
 export function passedKeys(settings: Settings): string[] {
   const forSetup = settings.setup?.secrets.filter((name) => !/^GITHUB_(?!TOKEN$)/i.test(name)) ?? [];
-  return [...new Set([...modelKeys(settings), ...forSetup])];
+  return [...new Set([...modelKeys(settings), ...forSetup, ...channelSecrets(settings)])];
 }
 
 function modelKeys({ providers }: Settings): string[] {

@@ -1,7 +1,8 @@
 import { byUrgency, type Stuck, todosForPeople, whatIsStuck } from "../../core/attention.ts";
+import { addressOf } from "../../core/channels/address.ts";
 import { todayOf } from "../../core/jobs/budget.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
-import { hasEnded, type Job, type Project, type State } from "../../core/records.ts";
+import { hasEnded, type Job, type Message, type Project, type State } from "../../core/records.ts";
 import { briefSpend, describeSpend, dollars } from "../../core/spend.ts";
 import { relativeTime, spanBetween } from "../../core/time-span.ts";
 import { titleOf } from "../../core/title.ts";
@@ -42,6 +43,7 @@ export const status: Run = async (invocation) => {
     (each) => each.kind === "squad" || isOwn(each.project),
   );
   const yours = todosForPeople(snapshot.state).filter((todo) => isOwn(todo.project));
+  const messages = project ? [] : [...state.messages.values()];
   const todos = countTodos(state, project?.id);
   const today = todayOf({ control: state.control, now });
   const budget = settings.limits.usdPerDay + today.extra_usd;
@@ -58,6 +60,7 @@ export const status: Run = async (invocation) => {
     ...section("Needs you", asked.filter(Boolean).join("\n")),
     ...section("Running", runningRows(moving, now)),
     ...section("Stuck", stuckRows(stuck, flags)),
+    ...section("Outbox", outboxRows(messages, snapshot)),
     ...(project
       ? section(`Workflow ${project.workflow}`, describeWay(project, workflowOf({ workflows }, project)))
       : section("Projects", projectRows(projects, snapshot))),
@@ -76,6 +79,7 @@ export const status: Run = async (invocation) => {
       todo_counts: todos,
       gates: gates.map(gateView),
       jobs: jobs.map(jobView),
+      messages,
       stuck: stuck.map(({ remedy, ...keys }) => ({ ...keys, command: remedy && commandLine(remedy, flags) })),
     },
     findings: snapshot.problems,
@@ -120,6 +124,14 @@ function runningRows(jobs: Job[], now: string): string {
       ? `waits for a ${waits_for}`
       : `${status} for ${spanBetween(status === "running" ? (started ?? queued) : queued, now)}`,
     status === "running" ? (run_url ?? "") : "",
+  ]);
+}
+
+function outboxRows(messages: Message[], { definitions }: Snapshot): string {
+  return capped(messages, FEW_SHOWN, "status --json", (message) => [
+    addressOf(definitions.settings, message),
+    titleOf(message.title, 40),
+    titleOf(message.claim ? "being sent" : (message.error ?? "waits for a runner that can send it"), 80),
   ]);
 }
 

@@ -7,8 +7,9 @@ import { indent } from "../plain-text.ts";
 import { advanceProject } from "../projects/advance-project.ts";
 import { addNote } from "../projects/move-project.ts";
 import { requestProject } from "../projects/request-project.ts";
-import { hasEnded, type Project } from "../records.ts";
+import type { Project } from "../records.ts";
 import { findEvents, type Happening } from "./find-events.ts";
+import { soleProject } from "./sole-project.ts";
 
 const LONGEST_CHAIN = 5;
 const MOST_QUOTED = 4000;
@@ -33,11 +34,6 @@ export function startOnEvents(draft: Draft, settle: (draft: Draft) => void): voi
   }
 }
 
-/** The project that keeps a `single` workflow from starting another. */
-export function soleProject({ projects }: Draft, { id, single }: Workflow): Project | undefined {
-  return single ? [...projects.values()].find((project) => project.workflow === id && !hasEnded(project)) : undefined;
-}
-
 const isPastLimit = ({ progress }: Project) => (progress.chain ?? 0) > LONGEST_CHAIN;
 
 function waitsFor({ id, on = [] }: Workflow, event: ProjectEvent, source: Project): boolean {
@@ -48,7 +44,7 @@ function waitsFor({ id, on = [] }: Workflow, event: ProjectEvent, source: Projec
 function start(draft: Draft, workflow: Workflow, happening: Happening, event: ProjectEvent): void {
   const source = happening.project;
   const what = `${source.id} ${VERBS[event]}`;
-  const open = soleProject(draft, workflow);
+  const open = soleProject(draft, workflow.id);
   if (open) {
     addNote(open, "an event", `Meanwhile, the project ${what}.`);
     const [thread] = gatesOf(draft, open).flatMap((gate) => gate.pull ?? gate.issue ?? []);

@@ -1,5 +1,6 @@
 import { digest } from "../digest.ts";
 import type { Draft } from "../draft.ts";
+import { soleProject } from "../events/sole-project.ts";
 import { queueJob } from "../jobs/queue-job.ts";
 import { recordFile } from "../layout.ts";
 import { requestProject } from "../projects/request-project.ts";
@@ -51,7 +52,8 @@ function takeSlot(draft: Draft, schedule: Schedule, record: ScheduleRecord, firs
   const taken = { ...record, next: iso(slotAfter(schedule, latest.slot)), slot, missed };
   const inputs = schedule.inputs && inputsOf(draft.before, schedule.inputs);
   const seen = inputs && digest([...inputs]);
-  const running = record.job ?? record.project ?? liveJobOf(draft, schedule);
+  const running =
+    record.job ?? record.project ?? liveJobOf(draft, schedule) ?? soleProject(draft, schedule.workflow)?.id;
   const isStale = inputs && (inputs.size === 0 || seen === record.seen);
   if (running || isStale) {
     const summary = running ? `${running} still runs` : "its inputs hold nothing new";

@@ -1,5 +1,7 @@
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { asData } from "../../agent/prompt/as-data.ts";
+import { digest } from "../../core/digest.ts";
 import { messageOf } from "../../core/failure.ts";
 import type { FileView } from "../../workspace/workspaces.ts";
 import type { LocalSquad } from "../open-local.ts";
@@ -8,6 +10,7 @@ import type { Submit } from "../runtime.ts";
 import { tick } from "../tick.ts";
 import { dayLedger } from "./day-ledger.ts";
 import { followJobs } from "./follow-jobs.ts";
+import { keepTime, type Timekeeping } from "./keep-time.ts";
 import { memoriesIn } from "./memory.ts";
 import { newsFor } from "./news.ts";
 import { type Answer, leaderOf, type Person, refusalOf, remember, type Turn, takeTurn } from "./take-turn.ts";
@@ -17,10 +20,16 @@ const MOST_WAKES = 10;
 
 interface Options extends Pick<Turn, "turnMs" | "mostMessages"> {
   /** Keeps one entry point's conversations apart from another's. */
-  channel: string;
+  channel: "library" | "terminal";
   view(): FileView;
   /** The person's end of a turn that news of a job starts. */
   reach(id: string): Person & { deliver(answer: Answer): Promise<void> };
+}
+
+interface Listening extends Pick<Timekeeping, "firesSchedules" | "everyMs"> {
+  holds(id: string): boolean;
+  /** If it throws, the message is tried again later. */
+  tell(id: string, text: string): unknown;
 }
 
 export type Conversations = ReturnType<typeof openConversations>;
@@ -35,6 +44,8 @@ export function openConversations(squad: LocalSquad, { channel, view, reach, ...
   const memories = memoriesIn(join(home, isTrial ? `${channel}-trial` : channel), warn);
   const background = new Set<Promise<unknown>>();
   const jobs = followJobs(squad, { load: memories.load, wake, track });
+  // Everyone's terminal has a conversation named "default".
+  const prefix = channel === "terminal" ? `${digest(hostname(), home).slice(0, 8)}/` : "";
   let by: Promise<string> | undefined;
 
   function track(work: Promise<unknown>): void {
@@ -63,7 +74,18 @@ export function openConversations(squad: LocalSquad, { channel, view, reach, ...
     };
     by ??= squad.whoAmI();
     const ledger = dayLedger(home, around.now());
-    return { ...limits, around, snapshot, submit, view: view(), ledger, memory, save, person, by: await by };
+    return {
+      ...limits,
+      around,
+      snapshot,
+      submit,
+      view: view(),
+      ledger,
+      memory,
+      save,
+      person: { ...person, target: { channel, to: prefix + id } },
+      by: await by,
+    };
   }
 
   function wake(id: string): Promise<void> {
@@ -113,6 +135,22 @@ export function openConversations(squad: LocalSquad, { channel, view, reach, ...
     resume(id?: string): void {
       for (const memory of id === undefined ? memories.all() : [memories.load(id)])
         jobs.watch(memory, { observe: true });
+    },
+    /** Starts to deliver the outbox's messages for these conversations. */
+    keepTime({ holds, tell, ...pace }: Listening): void {
+      keepTime(squad, {
+        ...pace,
+        track,
+        holds: ({ channel: theirs, to = "" }) =>
+          theirs === channel && to.startsWith(prefix) && holds(to.slice(prefix.length)),
+        async tell(to, text) {
+          const id = to.slice(prefix.length);
+          await tell(id, text);
+          // The person may well answer it, so the leader has to know of it.
+          const content = `The person has just been sent this.\n${asData("a scheduled result", text)}`;
+          track(memories.inTurn(id, async () => remember(await openTurn(id, reach(id)), { role: "user", content })));
+        },
+      });
     },
     forget: (id: string) => memories.inTurn(id, async () => memories.forget(id)),
     awaited: (id: string) => Object.entries(memories.load(id).follows).flatMap(([job, { open }]) => (open ? job : [])),

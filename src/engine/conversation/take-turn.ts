@@ -26,7 +26,7 @@ const MOST_MESSAGES = 50;
 const MOST_CHILDREN = 20;
 
 /** The person's end of a turn. The `path` of a file that is sent is absolute. */
-export type Person = Pick<Conversation, "sendFile" | "decide" | "context">;
+export type Person = Pick<Conversation, "sendFile" | "decide" | "context" | "target">;
 
 export interface Answer {
   /** The leader's reply, or what kept it from replying. */

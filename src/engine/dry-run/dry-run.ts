@@ -42,7 +42,7 @@ export async function dryRun(request: DryRunRequest): Promise<DryRun> {
     now: request.now,
     repository,
     read,
-    runner: through ? { ...request.runner, takes: "all", until: undefined } : request.runner,
+    runner: { ...request.runner, reaches: () => true, ...(through && { takes: "all", until: undefined }) },
     world: rehearsalWorld(request, repository, steps),
     signal: new AbortController().signal,
     onProgress() {},
