@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { writeLicences } from "./write-licences.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
 
 const outdir = process.argv[2] ?? "dist";
@@ -45,7 +46,8 @@ const wholeStatus = {
   },
 };
 
-await build({
+const program = await build({
+  metafile: true,
   entryPoints: {
     cli: "src/cli/main.ts",
     action: "src/action/main.ts",
@@ -68,7 +70,8 @@ await build({
 });
 
 // The board's script and style run in a browser. `forgeline board` copies them into its page.
-await build({
+const page = await build({
+  metafile: true,
   entryPoints: ["src/board/page/main.tsx", "src/board/page/page.css"],
   outdir: join(outdir, "board"),
   entryNames: "page",
@@ -78,6 +81,7 @@ await build({
   logLevel: "warning",
 });
 
+writeLicences(join(outdir, "LICENSES.txt"), [program.metafile, page.metafile]);
 await writeSchemas(join(outdir, "schemas"));
 
 // These files' signatures name only each other, so the declarations need no other package.

@@ -5,6 +5,7 @@ on:
     branches: [main]
     paths-ignore: ["projects/**"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
