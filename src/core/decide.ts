@@ -23,7 +23,7 @@ import type { Plan, Runner } from "./plan.ts";
 import { advanceProject } from "./projects/advance-project.ts";
 import { takeOffer } from "./projects/reach-gate.ts";
 import { reportProgress } from "./projects/report-progress.ts";
-import { requestProject } from "./projects/request-project.ts";
+import { takeProjectRequest } from "./projects/request-project.ts";
 import { obeyCommand, steerProject } from "./projects/steer-project.ts";
 import type { State } from "./records.ts";
 import { changeSchedule } from "./schedules/change-schedules.ts";
@@ -88,7 +88,7 @@ export function decide({ state, incoming, facts, ...given }: Situation): Plan {
 function takeFact(draft: Draft, fact: Fact): unknown {
   switch (fact.kind) {
     case "project-requested":
-      return requestProject(draft, fact);
+      return takeProjectRequest(draft, fact);
     case "run-requested":
       return requestRun(draft, fact);
     case "step-taken":

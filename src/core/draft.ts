@@ -28,14 +28,14 @@ export interface Draft extends Omit<Plan, "state"> {
 
 export function startDraft(before: State, given: Pick<Draft, "definitions" | "runner" | "now" | "texts">): Draft {
   const { definitions, runner, now, texts } = given;
-  const copy = <T>(records: ReadonlyMap<string, T>) => structuredClone(new Map(records));
+  const copy = <T>(records: ReadonlyMap<string, T>) => new Map([...records].map(([id, record]) => [id, clone(record)]));
   return {
     before,
     definitions,
     runner,
     now,
     texts,
-    control: structuredClone(before.control),
+    control: clone(before.control),
     projects: copy(before.projects),
     todos: new Map(before.todos),
     jobs: copy(before.jobs),
@@ -52,6 +52,15 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
     claimed: [],
     unread: [],
   };
+}
+
+/** Records are plain data, for which this is several times faster than `structuredClone`. */
+function clone<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(clone) as T;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = clone(copy[key]);
+  return copy;
 }
 
 export function finishDraft(draft: Draft): Plan {

@@ -47,6 +47,6 @@ export function refuseRequest(draft: Draft, { key, thread, text }: Extract<Fact,
   say(draft, undefined, `a request on thread ${thread} was refused`);
 }
 
-function remember({ control }: Draft, key: string): void {
+export function remember({ control }: Draft, key: string): void {
   control.requests = [...control.requests, digest(key)].slice(-REQUESTS_KEPT);
 }

@@ -1,11 +1,16 @@
 import { digest } from "../digest.ts";
 import { type Draft, SQUAD, say } from "../draft.ts";
 import type { ProjectRequested } from "../facts.ts";
-import { refuseRequest } from "../jobs/request-job.ts";
+import { refuseRequest, remember, wasRequested } from "../jobs/request-job.ts";
 import { ENGINE_FOLDER, INBOX } from "../layout.ts";
 import { newProgress, type Project, type State } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
 import { enter, setStatus } from "./move-project.ts";
+
+/** The squad remembers it too, since a project whose file is broken or gone cannot say what it came from. */
+export function takeProjectRequest(draft: Draft, request: ProjectRequested): void {
+  if (!wasRequested(draft.control, request.key) && requestProject(draft, request)) remember(draft, request.key);
+}
 
 export function requestProject(draft: Draft, request: ProjectRequested): Project | undefined {
   const workflow = draft.definitions.workflows.get(request.workflow);

@@ -144,7 +144,9 @@ export async function act(sim: Sim): Promise<void> {
   for (;;) {
     const acts = isFirst ? REQUESTS : sim.dice.pick("kind of act", MIX);
     const names = Object.keys(acts);
-    const name = sim.dice.chance("unusual act", acts === ANSWERS ? 65 : 100) ? sim.dice.pick("act", names) : (names[0] ?? "");
+    const name = sim.dice.chance("unusual act", acts === ANSWERS ? 65 : 100)
+      ? sim.dice.pick("act", names)
+      : (names[0] ?? "");
     if ((await acts[name]?.(sim)) !== false) {
       sim.count(`a person ${name}`);
       sim.tell(`A person ${name}.`);
