@@ -71,7 +71,7 @@ test("only a person gets a run past a gate, and a command is the caller's to run
   await flow("next");
   expect(await flow("next", "--exit-code", "0")).toMatchObject({ type: "wait", node: "ship" });
   await ok("approve", "gated-1");
-  expect(await flow("status")).toMatchObject({ type: "complete" });
+  expect(await flow("run", "gated-1")).toMatchObject({ type: "complete" });
 });
 
 test("with two live runs -w is needed, and a run from a file elsewhere follows its copy until it is reset", async () => {

@@ -16,9 +16,9 @@ export const flowStart: Run = (invocation) =>
   drive(invocation, "words", async (runtime, caller) => {
     const opened = await opening(invocation)(runtime, caller);
     if (opened.moved) return opened;
-    const { id, phase } = opened.run;
+    const { id, phase, status } = opened.run;
     const flags = invocation.options.local ? " --local" : "";
-    throw new Failure(`The workflow has a live run, ${id}, at ${phase}. Resume it, or reset it.`, {
+    throw new Failure(`The run ${id} is already there: ${status}, at ${phase}. Resume it, or reset it.`, {
       exit: EXIT.conflict,
       suggested: [`forgeline flow run ${shellWord(id)}${flags}`, `forgeline flow reset -w ${shellWord(id)}${flags}`],
     });

@@ -40,7 +40,9 @@ export interface Driven {
 export async function openRun(runtime: Runtime, caller: Caller & { name: string }, goal?: string): Promise<Driven> {
   const { key, by, place, name } = caller;
   const snapshot = await runtime.read({ fetch: true });
-  let [live] = liveRuns(snapshot, name);
+  // A run's own id never starts another, so that a caller who comes back from a gate learns how it ended.
+  let live =
+    liveRuns(snapshot, name)[0] ?? runsOf(snapshot, name).find(({ id, workflow }) => id === name && workflow !== name);
   if (!live) {
     const found = await findWorkflow(snapshot, place, name);
     [live] = liveRuns(snapshot, found.name);

@@ -67,7 +67,11 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
   if (run.status === "paused") return action("wait", "The run is paused. Stop here until a person resumes it.");
   if (gate || node.kind === "gate") {
     const shown = gate && { id: gate.id, reason: gate.reason, title: gate.title, url: gate.url };
-    return action("wait", `Stop here until a person has answered: ${gate?.title ?? node.id}`, { gate: shown });
+    return action(
+      "wait",
+      `Stop here. Once a person has answered "${gate?.title ?? node.id}", \`flow run ${run.id}\` goes on.`,
+      { gate: shown },
+    );
   }
 
   const ways = waysOn(node).map(({ condition, next }) => ({ condition, next }));
