@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isCollection, isMap, isPair, type ParsedNode } from "yaml";
 import { Failure } from "../core/failure.ts";
 import { Flaw, lineAt } from "./flaw.ts";
-import { parseYaml } from "./parse-yaml.ts";
+import { parseYaml, type Tree } from "./parse-yaml.ts";
 import { render } from "./render-yaml.ts";
 import { readSimpleFrontMatter } from "./simple-front-matter.ts";
 import { decode, splitDocument } from "./split-document.ts";
@@ -20,9 +20,7 @@ export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>):
     const text = decode(bytes);
     const { open, front, close, body } = splitDocument(text);
     const place = { eol: /\r?\n/.exec(text)?.[0] ?? "\n", firstLine: lineAt(open, open.length) };
-    const edited =
-      (place.eol === "\n" ? setSimpleKeys(front, edits) : undefined) ??
-      Object.entries(edits).reduce((source, [key, value]) => setKey(source, key, value, place), front);
+    const edited = (place.eol === "\n" ? setSimpleKeys(front, edits) : undefined) ?? setKeys(front, edits, place);
     if (close || !edited) return open + edited + close + body;
     return `${open}---${place.eol}${edited}---${place.eol}${body}`;
   } catch (error) {
@@ -54,12 +52,37 @@ function isSame(old: unknown, value: unknown): boolean {
   return had.size === members.length && members.every(([key, member]) => isSame(had.get(key), member));
 }
 
-function setKey(front: string, key: string, value: unknown, place: { eol: string; firstLine: number }): string {
-  const tree = parseYaml(front, place.firstLine);
+/** Checking one edit parses the text that the next one starts from. */
+interface Front {
+  source: string;
+  tree: Tree;
+  data: Record<string, unknown>;
+}
+
+function parseFront(source: string, firstLine: number): Front {
+  const tree = parseYaml(source, firstLine);
+  return { source, tree, data: dataOf(tree) };
+}
+
+interface Place {
+  eol: string;
+  firstLine: number;
+}
+
+function setKeys(front: string, edits: Record<string, unknown>, place: Place): string {
+  let edited: Front | undefined;
+  for (const [key, value] of Object.entries(edits)) {
+    edited = setKey(edited ?? parseFront(front, place.firstLine), key, value, place);
+  }
+  return edited?.source ?? front;
+}
+
+function setKey(before: Front, key: string, value: unknown, place: Place): Front {
+  const { source: front, tree, data } = before;
   const name = key.toLowerCase();
-  const { [name]: old, ...others } = dataOf(tree);
+  const { [name]: old, ...others } = data;
   const wanted = isAbsent(value) ? {} : dataOf(parseYaml(render(key, value, "quoted"), 1));
-  if (!isAbsent(value) && isDeepStrictEqual(old, wanted[name])) return front;
+  if (!isAbsent(value) && isDeepStrictEqual(old, wanted[name])) return before;
 
   const pairs = isMap(tree.root) ? tree.root.items : [];
   const pair = pairs.find((item) => String(item.key).toLowerCase() === name);
@@ -80,16 +103,17 @@ function setKey(front: string, key: string, value: unknown, place: { eol: string
     const lines = rendered.split("\n").slice(0, -1);
     const entry = lines.map((line, index) => (line && indent + line) + (index === 0 ? comment : "") + place.eol);
     const edited = front.slice(0, start) + entry.join("") + front.slice(end);
-    if (readsAs(edited, { ...others, ...wanted })) return edited;
+    const after = parseIfValid(edited, place.firstLine);
+    if (after && isDeepStrictEqual(after.data, { ...others, ...wanted })) return after;
   }
   throw new Flaw(tree.lineAt(start), `Changing "${key}" would change other keys. Write it as a plain "${key}: value".`);
 }
 
-function readsAs(front: string, data: Record<string, unknown>): boolean {
+function parseIfValid(source: string, firstLine: number): Front | undefined {
   try {
-    return isDeepStrictEqual(dataOf(parseYaml(front, 1)), data);
+    return parseFront(source, firstLine);
   } catch (error) {
-    if (error instanceof Flaw) return false;
+    if (error instanceof Flaw) return undefined;
     throw error;
   }
 }

@@ -58,6 +58,19 @@ describe.each(Object.keys(kinds))("%s", (kind) => {
     });
   });
 
+  test.each([
+    { "projects/0.md": "new", "projects/a.md": null, "projects/old/c.md": "skipped", "README.md": "outside" },
+    { "projects/a.md/inner.md": "a folder takes the file's place" },
+  ])("a fresh commit lists as it does later, after its parent was listed: %j", async (changes) => {
+    const repository = await open();
+    const scope = [["projects", "projects-2"], ["projects/old"]];
+    await repository.list(await repository.tip("main"), ...scope);
+    const { to } = await draft(repository, changes);
+    const fresh = await repository.list(to, ...scope);
+    expect(fresh).toEqual(await repository.list(to, [...scope[0], "nothing"], scope[1]));
+    expect(fresh.has(Object.keys(changes)[0])).toBe(true);
+  });
+
   test("any path is data", async () => {
     const repository = await open();
     const names = ["a b", '"q"', "new\nline", "計画.md", "-rf", "*", "[a]", ":(top)x", "back\\slash", "tab\there"];

@@ -4,6 +4,7 @@ import { Failure } from "../../core/failure.ts";
 import type { Repository } from "../repository.ts";
 import { deepen, fetchBlobs, type Origin } from "./origin.ts";
 import { heldBlobs, listCommit } from "./read-objects.ts";
+import { remembering } from "./remembering.ts";
 import { type Git, gitText } from "./run-git.ts";
 import type { Turns } from "./take-turns.ts";
 import { commitFiles } from "./write-commit.ts";
@@ -58,13 +59,17 @@ export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage)
     return roots !== "" && roots.split("\n").some((root) => boundary.includes(root));
   }
 
-  return {
-    gitDir,
-    // A merge or a diff prints nothing while it fetches, so only curl's limit applies.
-    git: { ...(origin?.git ?? git), silenceLimit: undefined },
+  const plumbing = remembering({
     read,
     list: (commit, paths, skip) => listCommit(git, commit, paths, skip),
     commit: (draft) => commitFiles(git, draft, read),
+  });
+
+  return {
+    ...plumbing,
+    gitDir,
+    // A merge or a diff prints nothing while it fetches, so only curl's limit applies.
+    git: { ...(origin?.git ?? git), silenceLimit: undefined },
     async connect(commits, branches) {
       for (const amount of DEEPENING) {
         if (!origin || !(await isCutOff(commits))) return;
