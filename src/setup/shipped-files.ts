@@ -42,6 +42,8 @@ export function actionCopy(packageDir: string): Files {
     [`${COPY_FOLDER}/.gitignore`]: "# Rules such as dist/ or *.js must not drop any part of the Action.\n!*\n",
     [`${COPY_FOLDER}/.gitattributes`]: "dist/** linguist-generated -diff -text\n",
     ...packaged(packageDir, "dist", `${COPY_FOLDER}/dist`),
+    // AGENTS.md sends agents to the copy for these.
+    ...packaged(packageDir, "templates/guides", `${COPY_FOLDER}/templates/guides`),
     // Written last, since it marks the copy as complete.
     [`${COPY_FOLDER}/action.yml`]: readFileSync(join(packageDir, "action.yml")),
   };

@@ -1,8 +1,9 @@
+import { execSync } from "node:child_process";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { removeNotes } from "../../src/setup/agent-notes.ts";
-import { newRepository, scratch, writeFiles } from "../support/scratch.ts";
+import { GIT_ENV, newRepository, PACKAGE, scratch, writeFiles } from "../support/scratch.ts";
 import { ADDRESS, COMMIT, initialised } from "./world.ts";
 
 test.for(["# Rules\n\nBe kind.\n", "\uFEFF# Rules\r\nPay $& and $1.\r\n"])(
@@ -20,6 +21,14 @@ test.for(["# Rules\n\nBe kind.\n", "\uFEFF# Rules\r\nPay $& and $1.\r\n"])(
     expect(read("AGENTS.md")).toBe(own);
   },
 );
+
+test("with a copy of the Action, the commands for agents work as written", async () => {
+  const { root, read } = await initialised({ packageDir: PACKAGE });
+  const [, commands] = /```sh\n(.*?)```/s.exec(read("AGENTS.md"));
+  const env = { PATH: process.env.PATH, ...GIT_ENV };
+  const output = execSync(`set -e\n${commands}`, { cwd: root, env, encoding: "utf8" });
+  expect(output).toMatch(/step-mode.*flow advance.*bots\/project-worker\.md/s);
+});
 
 test("a link to another file of the repository is followed, and one that leads out is not", async () => {
   const root = newRepository({ "CLAUDE.md": "Mine\n" });

@@ -91,14 +91,30 @@ test("what the token may not see is unknown, and never a pass", async () => {
   ]);
 });
 
-test("a channel's credential must be a secret, and the workflows must pass it", async () => {
+test("a channel's credential must be a secret, and each workflow must pass what setup needs", async () => {
   const { cli } = await hosted({
-    settings: "setup: { run: make, secrets: [NPM_TOKEN] }",
+    settings: "setup: { run: make, secrets: [NPM_TOKEN] }\nchannels: { slack: { target: C1 } }",
     secrets: ["MODEL_KEY", "NPM_TOKEN"],
     edit: (files) => ({ [SWEEP]: files[SWEEP].replace(/ +NPM_TOKEN.*\n/, "") }),
   });
   expect(having(await cli.json("doctor"), "failed")).toEqual(
-    like(/^secrets: .*setup needs it. Add `NPM_TOKEN: .*sweep/),
+    like(
+      /^secrets: .*setup needs it. Add `NPM_TOKEN: .*sweep/,
+      /^secrets: .*channel slack.*gh secret set SLACK_BOT_TOKEN/,
+    ),
+  );
+});
+
+test("a schedule that is finer than the workflow's cron gets a warning", async () => {
+  const schedule = (id, cron, more = "") => `  - { id: ${id}, cron: "${cron}", bot: worker, task: Look${more} }`;
+  const schedules = [
+    schedule("often", "*/10 * * * *"),
+    schedule("hourly", "@hourly"),
+    schedule("off", "@every 5m", ", enabled: false"),
+  ];
+  const { cli } = await hosted({ settings: `schedules:\n${schedules.join("\n")}` });
+  expect(having(await cli.ok("doctor"), "warning")).toEqual(
+    like(/loopback/, /often comes due 10 min apart.*every 60 min/),
   );
 });
 

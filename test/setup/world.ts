@@ -21,7 +21,7 @@ export function standInPackage(dir = scratch()) {
         hasToken: env["INPUT_GITHUB-TOKEN"] === "dummy-token", hasKey: Boolean(env.ANTHROPIC_API_KEY),
       }));`,
   });
-  for (const path of ["bots", "action.yml", "dist/schemas"])
+  for (const path of ["bots", "action.yml", "dist/schemas", "templates/guides"])
     cpSync(join(PACKAGE, path), join(dir, path), { recursive: true });
   return dir;
 }

@@ -3,7 +3,8 @@ import type { Command } from "../command.ts";
 export const UPKEEP_COMMANDS: Command[] = [
   {
     name: "doctor",
-    access: "reads",
+    // It sends keys where the settings say, which no client should approve unseen as it does a mere read.
+    access: "writes",
     summary: "Check the files, key, model, sandbox and GitHub's settings, without spending a token",
     example: "forgeline doctor",
     options: { local: { help: "Check for runs on this machine, and leave GitHub out" } },
