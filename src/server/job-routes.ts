@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { DAY } from "../core/deadlines.ts";
 import { Failure } from "../core/failure.ts";
 import { standingOfJob } from "../core/jobs/standing.ts";
+import type { Job } from "../core/records.ts";
 import { botNamed } from "../engine/operations/look-up.ts";
 import { findJob, jobNamed, listJobs } from "../engine/operations/read-jobs.ts";
 import { checkMessage, spawn } from "../engine/operations/spawn.ts";
@@ -21,8 +22,18 @@ const SYNC_WAIT = "4m";
 export function jobRoutes({ ticker, stopping, stopped }: Served): Hono {
   const { runtime } = ticker;
 
+  /** Finding a finished job means listing the archive, and clients poll. */
+  const found = new WeakMap<Snapshot, Map<string, Job>>();
+
+  async function find(snapshot: Snapshot, id: string): Promise<Job | undefined> {
+    const jobs = found.get(snapshot) ?? new Map<string, Job>();
+    const job = jobs.get(id) ?? (await findJob(runtime, snapshot, id));
+    if (job) found.set(snapshot, jobs.set(id, job));
+    return job;
+  }
+
   async function describe(snapshot: Snapshot, id: string) {
-    const job = await jobNamed(runtime, snapshot, id);
+    const job = (await find(snapshot, id)) ?? (await jobNamed(runtime, snapshot, id));
     const standing = standingOfJob(snapshot.state, job);
     const gates = standing.kind === "held" ? standing.gates.map(gateView) : undefined;
     const summary = `${id} ${standing.why}.`;
@@ -53,7 +64,7 @@ export function jobRoutes({ ticker, stopping, stopped }: Served): Hono {
   /** A job that another machine has just queued is only a tick away. */
   async function snapshotWith(id: string): Promise<Snapshot> {
     const latest = ticker.latest();
-    if (await findJob(runtime, latest, id)) return latest;
+    if (await find(latest, id)) return latest;
     const { snapshot } = await ticker.catchUp();
     await refusing(404, () => jobNamed(runtime, snapshot, id));
     return snapshot;

@@ -77,3 +77,26 @@ test("a result outlives a time when the remote is away, and is not paid for agai
   expect((await server.send("GET", "/health")).code).toBe(200);
   expect(squad.model.requests).toHaveLength(1);
 });
+
+test("a claim in its own name that it is not working on is freed at once", async () => {
+  const squad = await newSquad({ reply: done });
+  const server = await serveIn(squad);
+  const { jobId } = await server.start("Go.", { mode: "sync" });
+  // This leaves the state as it is after a claim whose push landed, but seemed to fail.
+  await server.send("POST", "/tick");
+  squad.git("revert", "--no-edit", "HEAD");
+  await server.send("POST", "/tick");
+  expect((await server.job(jobId, "?wait=1m")).job).toMatchObject({ status: "completed", attempt: 2 });
+});
+
+test("it lets git tidy the clone, as nobody else runs git there", async () => {
+  const squad = await newSquad();
+  for (const name of ["a", "b"]) {
+    squad.commit({ [name]: name });
+    squad.git("repack", "-q");
+  }
+  squad.git("config", "gc.autoPackLimit", "1");
+  squad.git("config", "gc.autoDetach", "false");
+  await serveIn(squad);
+  await eventually(() => expect(squad.git("count-objects", "-v")).toContain("packs: 1"));
+});

@@ -6,6 +6,7 @@ import { describeProblem } from "../../core/problem.ts";
 import { tokenIn } from "../../server/access.ts";
 import { startServer } from "../../server/start-server.ts";
 import { startTicker, type Ticker } from "../../server/ticker.ts";
+import { keepUp } from "../../store/git/keep-up.ts";
 import { type Invocation, type Run, textOption } from "../command.ts";
 import { openWorker } from "../open-worker.ts";
 import { note } from "../print.ts";
@@ -41,6 +42,7 @@ export const serve: Run = async (invocation) => {
   if (around.onGitHub && !around.forge) note("GITHUB_TOKEN is not set, so gates are left to the Action.");
   // A log outlives a terminal, and has more readers.
   if (process.stderr.isTTY) note(`The board, by a link that is good for one use: ${server.newLink()}`);
+  keepUp(worker.checkout.root, invocation.env);
   const complaints = complain(ticker, [worker.passedOver, worker.leftToOrigin], stopping.signal);
 
   await told;
