@@ -8,7 +8,6 @@ import { readBot } from "./bot.ts";
 import { botIdOf } from "./bot-id.ts";
 import { check } from "./check.ts";
 import { readDocument } from "./document.ts";
-import { messageSchema } from "./message-schema.ts";
 import * as schemas from "./record-schemas.ts";
 import { readScheduleRecord } from "./schedule.ts";
 import { readSettings } from "./settings.ts";
@@ -50,7 +49,7 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
   gates: record(schemas.gateSchema, (summary, id) => ({ id, summary })),
   notices: record(schemas.noticeSchema, (text, id) => ({ id, text })),
   schedules: readScheduleRecord,
-  messages: record(messageSchema, (text, id) => ({ id, text })),
+  messages: record(schemas.messageSchema, (text, id) => ({ id, text })),
 };
 
 export function readFile<K extends FileKind>(kind: K, file: string, bytes: Uint8Array): Parsed<Contents[K]> {

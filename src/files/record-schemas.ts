@@ -8,6 +8,7 @@ import {
   JOB_FAULTS,
   JOB_STATUSES,
   type Job,
+  type Message,
   type Notice,
   OUTCOMES,
   PRIORITIES,
@@ -246,6 +247,21 @@ export const gateSchema = v.object({
   answer: maybe(text),
   ended: maybe(time),
 }) satisfies Keys<Gate, "id" | "summary">;
+
+export const messageSchema = v.object({
+  channel: choice(CHANNELS),
+  to: maybe(text),
+  title: maybe(text, ""),
+  created: time,
+  gate: maybe(text),
+  attempts: zero,
+  parts_sent: maybe(count),
+  claim: maybe(v.object({ nonce: text, expires: time })),
+  not_before: maybe(time),
+  error: maybe(text),
+  stopped: maybe(flag),
+  held_by: maybe(text),
+}) satisfies Keys<Message, "id" | "text">;
 
 export const noticeSchema = v.object({
   thread: count,

@@ -15,7 +15,7 @@ export function findEvents(draft: Draft): Happening[] {
   const found: Happening[] = [];
   for (const gate of draft.gates.values()) {
     const project = draft.projects.get(gate.project ?? "");
-    if (!project || gate.reason === "approval" || draft.before.gates.has(gate.id)) continue;
+    if (!project || gate.reason === "approval" || gate.reason === "chain" || draft.before.gates.has(gate.id)) continue;
     const last = draft.finished.jobs.findLast((job) => job.project === project.id && job.visit !== undefined);
     const isFailure = gate.reason !== "project-budget" && (last?.status === "failed" || Boolean(last?.exit_code));
     const events: ProjectEvent[] = isFailure ? ["failed", "blocked"] : ["blocked"];

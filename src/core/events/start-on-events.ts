@@ -20,8 +20,7 @@ export function startOnEvents(draft: Draft, settle: (draft: Draft) => void): voi
   const listeners = [...draft.definitions.workflows.values()].filter(({ on }) => on?.length);
   const taken = new Set<string>();
   while (listeners.length > 0) {
-    // A project that was held at the end of a chain never began, so nothing comes of it.
-    const fresh = findEvents(draft).filter(({ key, project }) => !taken.has(key) && !isPastLimit(project));
+    const fresh = findEvents(draft).filter((happening) => !taken.has(happening.key) && !endsChain(happening));
     if (fresh.length === 0) return;
     for (const happening of fresh) {
       taken.add(happening.key);
@@ -35,6 +34,9 @@ export function startOnEvents(draft: Draft, settle: (draft: Draft) => void): voi
 }
 
 const isPastLimit = ({ progress }: Project) => (progress.chain ?? 0) > LONGEST_CHAIN;
+
+/** A person who cancels the project that a chain was held at means the chain to end. */
+const endsChain = ({ project, events }: Happening) => isPastLimit(project) && events.includes("cancelled");
 
 function waitsFor({ id, on = [] }: Workflow, event: ProjectEvent, source: Project): boolean {
   const names = source.workflow === id ? [id] : [source.workflow, ANY_WORKFLOW];

@@ -16,6 +16,7 @@ export function advanceProject(draft: Draft, project: Project): void {
   while (visit < project.progress.trail.length && !hasEnded(project)) {
     visit = project.progress.trail.length;
     const node = nodeOf(draft, project);
+    if (gatesOf(draft, project).some(({ reason }) => reason === "chain")) break;
     if (node?.kind === "end") enter(draft, project, undefined);
     else if (project.status === "paused" || gatesOf(draft, project).length > 0) break;
     else if (!node && project.mode === "step") break;

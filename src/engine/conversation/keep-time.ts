@@ -61,8 +61,11 @@ export function keepTime(squad: LocalSquad, { holds, tell, firesSchedules, every
   start();
 }
 
-/** A schedule's job, one of a project that a schedule started, or a child of either. */
+/** A schedule's job, one of a project that a schedule or an event started, or a child of either. */
 function isScheduled(job: Job, { state }: Snapshot): boolean {
   const line = [job, ...(job.ancestors ?? []).flatMap((id) => state.jobs.get(id) ?? [])];
-  return line.some(({ schedule, project }) => schedule ?? state.projects.get(project ?? "")?.progress.schedule);
+  return line.some(({ schedule, project }) => {
+    const progress = state.projects.get(project ?? "")?.progress;
+    return schedule ?? progress?.schedule ?? progress?.chain;
+  });
 }
