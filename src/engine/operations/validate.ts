@@ -28,7 +28,8 @@ export async function validate(snapshot: Snapshot, isUnread = (_key: string) => 
     problems.push({ file, line, severity, message });
   };
 
-  if (workflows.size === 0 && problems.length === 0) {
+  const hasCopy = [...snapshot.state.projects.values()].some(({ copy }) => copy);
+  if (workflows.size === 0 && !hasCopy && problems.length === 0) {
     await add(`${BOTS_FOLDER}/workflows`, "", "error", "There is no workflow. Run `forgeline init` to add the squad.");
   }
   for (const { file, model } of [{ file: SETTINGS_FILE, model: settings.model }, ...bots.values()]) {
