@@ -13,7 +13,7 @@ const printing = (expected: RegExp, bench: Bench, cwd: string, command: string) 
 };
 
 /** In a clone, with one more project that waits at its plan's approval. */
-const status = (size: Size) => async (bench: Bench) => {
+const inClone = (size: Size, command: string, expected: RegExp) => async (bench: Bench) => {
   const origin = bareRepository(bench.dir, "main");
   origin.run(
     "update-ref",
@@ -24,11 +24,16 @@ const status = (size: Size) => async (bench: Bench) => {
   execFileSync("git", ["clone", "-q", origin.dir, clone], { env: bench.env });
   await runCli(bench, clone, "project", "new", "Show spending by category");
   await runCli(bench, clone, "run");
-  return printing(/Approve the plan/, bench, clone, "status");
+  return printing(expected, bench, clone, command);
 };
+
+const status = (size: Size) => inClone(size, "status", /Approve the plan/);
+const board = (size: Size) => inClone(size, "board", /Wrote the board/);
 
 export default [
   { name: "`--version`", aim: 1.3, prepare: async (bench) => printing(/^\d+\./, bench, bench.dir, "--version") },
   { name: "`status`, small", aim: 2, prepare: status(SMALL) },
   { name: "`status`, large", prepare: status(LARGE) },
+  { name: "`board`, small", prepare: board(SMALL) },
+  { name: "`board`, large", prepare: board(LARGE) },
 ] satisfies Case[];

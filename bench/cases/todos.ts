@@ -1,6 +1,6 @@
 import { equal, match } from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
 import type { Bench, Case } from "../case.ts";
@@ -48,6 +48,16 @@ const add = (expected: RegExp, flags: string[]) => async (bench: Bench) => {
   };
 };
 
+async function board(bench: Bench) {
+  const clone = await cloneWith(bench, 10_000);
+  return async () => {
+    const { ms, stdout } = await runCli(bench, clone, "board", "--json");
+    const page = readFileSync(JSON.parse(stdout).file, "utf8");
+    match(page, /Check the totals on page 9999/);
+    return { ms, note: `a page of ${(page.length / 1e6).toFixed(1)} MB` };
+  };
+}
+
 export default [
   { name: "`todo list --json`, 1,000, warm", aim: 3, prepare: list(1000, "warm") },
   { name: "`todo list --json`, 1,000, cold", prepare: list(1000, "cold") },
@@ -55,4 +65,5 @@ export default [
   { name: "`todo list --json`, 10,000, cold", aim: 22, prepare: list(10_000, "cold") },
   { name: "`todo add`, 10,000, committed", aim: 5, prepare: add(/Committed to/, ["--local"]) },
   { name: "`todo add`, 10,000, pushed", aim: 8, prepare: add(/Pushed to/, []) },
+  { name: "`board`, 10,000 todos", prepare: board },
 ] satisfies Case[];

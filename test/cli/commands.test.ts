@@ -107,7 +107,7 @@ test("a model's words cannot drive the terminal", async () => {
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
-test("with a warm cache, status loads no parser, Octokit, Actions toolkit or model SDK", async () => {
+test("with a warm cache, status loads no parser, Octokit, Actions toolkit, model SDK or board", async () => {
   const cli = await newSquad({ files: GREET });
   await cli.ok("run");
   await cli.ok("status");
@@ -122,7 +122,15 @@ test("with a warm cache, status loads no parser, Octokit, Actions toolkit or mod
   const bundle = filesIn(join(PACKAGE, "dist/chunks")).join() + readFileSync(join(PACKAGE, "dist/action.js"));
 
   expect(loaded).toContain("Needs you");
-  for (const mark of ["tag:yaml.org", "octokit-core.js", "GITHUB_STEP_SUMMARY", "vercel.ai.error", "ZodError"]) {
+  for (const mark of [
+    "tag:yaml.org",
+    "octokit-core.js",
+    "GITHUB_STEP_SUMMARY",
+    "vercel.ai.error",
+    "ZodError",
+    "ranksep",
+    "default-src",
+  ]) {
     expect([mark, bundle.includes(mark), loaded.includes(mark)]).toEqual([mark, true, false]);
   }
 });

@@ -4,7 +4,8 @@ import { briefSpend, describeSpend } from "../../core/spend.ts";
 import { spanBetween } from "../../core/time-span.ts";
 import { titleOf } from "../../core/title.ts";
 import type { Board, BoardJob } from "../board.ts";
-import { Badge, count, Empty, Fold, matching, ProjectLink, Rows, Search, Text, WebLink, When } from "./parts.tsx";
+import { Badge, count, Empty, Fold, matching, Rows, Search, Text, WebLink, When } from "./parts.tsx";
+import { linkTo } from "./place.ts";
 
 export function Jobs({ board: { jobs }, item }: { board: Board; item?: string }) {
   const [query, setQuery] = useState(item ?? "");
@@ -66,7 +67,12 @@ export function JobRow({ job }: { job: BoardJob }) {
     <li>
       <Fold summary={summary}>
         <div class="muted">
-          <ProjectLink id={project} /> {facts.filter(Boolean).join(" · ")}
+          {project && (
+            <>
+              <a href={linkTo("projects", project)}>{project}</a> ·{" "}
+            </>
+          )}
+          {facts.filter(Boolean).join(" · ")}
         </div>
         <Text>{message}</Text>
         {steps.length > 0 && (

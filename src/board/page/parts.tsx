@@ -1,7 +1,6 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { relativeTime } from "../../core/time-span.ts";
-import { linkTo } from "./place.ts";
 
 /** The time that "5 min ago" counts from. */
 export const Now = createContext("");
@@ -60,10 +59,6 @@ export function WebLink({ url, children }: { url?: string; children: ComponentCh
       {children}
     </a>
   ) : null;
-}
-
-export function ProjectLink({ id }: { id?: string }) {
-  return id ? <a href={linkTo("projects", id)}>{id}</a> : null;
 }
 
 export function CommandLine({ line }: { line: string }) {
