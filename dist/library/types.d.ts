@@ -32,6 +32,8 @@ export interface ForgeOptions extends SquadOptions {
     maxRuntimeMs?: number;
     /** Left out, 50. */
     maxMessagesPerSession?: number;
+    /** How often a started leader fires schedules and delivers their results. Left out, 30 seconds. */
+    tickMs?: number;
 }
 export interface MessageFile {
     path: string;

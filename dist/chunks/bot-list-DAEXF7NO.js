@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{h as i,k as n}from"./chunk-VBM3NT4L.js";import{E as s}from"./chunk-WSDRMU2S.js";import"./chunk-5MZ25IFS.js";var l=async m=>{let{snapshot:o}=await i(m,{tryEdits:!0}),e=[...o.definitions.bots.values()];return{text:n(e.map(({id:t,description:r})=>[t,s(r,100)]))||"There is no bot yet.",data:{bots:e.map(({prompt:t,...r})=>r)},findings:o.problems.filter(({file:t})=>!o.isState(t)),suggested:e.length>0?[]:["forgeline init"]}};export{l as botList};

@@ -1,5 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-function o(n){let e;return[...i(n).split(/\r\n?|\n/).map(t=>{if(e)return new RegExp(`^ {0,3}${e}${e[0]}*[ \\t]*$`).test(t)&&(e=void 0),t;let r=/^ {0,3}(`{3,}(?=[^`]*$)|~{3,})[ \t]*([\w+-]{0,20})/.exec(t);return e=r?.[1],r?`${e}${r[2]}`:g(t)}),...e?[e]:[]].join(`
-`)}function i(n){return n.replace(/(?<![a-z\d])@(?=[\w-])/gi,"@\u200B").replace(/(?<![a-z\d])(clos|fix|resolv)(?=(e[sd]?)?(?![a-z\d])[\s:*_~[\\]*([\w./-]{0,200}#\d|GH-\d|https?:))/gi,e=>`${e[0]}\u200B${e.slice(1)}`).replace(/\[(?=(skip[ -](ci|actions)|(ci|actions)[ -]skip|no ci)\])/gi,"[\u200B")}function p(n,e=""){let c=(n.match(/`+/g)??[]).reduce((r,s)=>Math.max(r,s.length),2),t="`".repeat(c+1);return`${t}${e}
-${i(n)}
-${t}`}function a(n){return`\`${i(n).replace(/[`\p{Cc}]/gu," ")}\``}function g(n){return n.replace(/<(?=[a-z!?/])/gi,"<\u200B").replace(/!(?=\[)/g,"!\u200B").replace(/\](?=:)/g,"]\u200B").replace(/&(?=#|[a-z]+;)/gi,"&\u200B")}export{o as a,i as b,p as c,a as d};

@@ -1,0 +1,32 @@
+import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
+import{a as $,b as A,c as R,d as p,e as I}from"./chunk-ZEBTJ6PY.js";import{a as b,b as F,c as k}from"./chunk-FDCLF2LS.js";import{d as T}from"./chunk-PXUJX6VA.js";import{$ as M,W as O,Y as x,a as G,la as y,y as P}from"./chunk-MNCKN5EQ.js";function j(e,{snapshot:t,defaultBranch:r}){return e.kind==="work"?r:t.branch}async function _(e,t){let{forge:r,snapshot:o}=t;if(!e.offer)return;let a=o.state.projects.get(e.project??"")?.progress.threads??[],n=await r.pullsFrom(e.offer.branch,j(e.offer,t));for(let s of n.slice(0,5)){let i=await r.pull(s);if(i.head.isFork)continue;if(i.state==="open"||(i.head.commit===e.offer.head||Date.parse(i.createdAt)>=Date.parse(e.created))&&(i.state==="merged"||!a.includes(s)))return i}}var V=6e4,U={model:"pause all work","day-budget":"wait for tomorrow",question:"stop the job",todo:"leave it blocked",spawn:"leave it",message:"drop the messages"};function v(e){let{gate:t,project:r,workflow:o,byHand:a}=e,n=r?`${t.title}: ${r.title}`:`Forgeline: ${t.title}`,s=A(x(r&&t.offer?.kind==="work"&&!a?r.title:n,110)),i=r?` for ${p(r.id)}`:"",l=[`${F("gate",t.marker)}
+### ${$(t.title)}${i}`,$(t.summary.slice(0,8e3)),r&&t.offer?.kind==="work"&&W(r,t.offer,e),r&&`**Cost so far:** ${P(r.progress.cost)}`,a?H(a):B(t),t.offer?.kind==="work"&&L(t.offer,e),r&&o&&g("Where the project is",I(o,r))].filter(Boolean),u=`<sub>Gate ${p(t.id)}. ${r?"`/pause`, `/resume` and `/cancel` steer the project.":""}</sub>`,f=D(e),m=(V-l.join(`
+
+`).length-1e3)/Math.max(1,f.length);return{title:s,body:[...l,...f.map(h=>h(m)),u].join(`
+
+`)}}function W({id:e,progress:{check:t}},{cautions:r},{linkTo:o}){let a=t?.exit_code===0?"passed":`**failed** with code ${t?.exit_code}`,n=t?`${p(t.command.slice(0,200))} ${a}${t.stale?", before the latest changes":""} ([output](${o(y(e,t.report))})).`:"no tests ran. Set `check` in forgeline.yml to have them run.",s=r.length>0?["> [!WARNING]","> This change touches the tests themselves:",...r.map(i=>`> - ${p(i.slice(0,200))}`)].join(`
+`):"";return`**Tests:** ${n}
+
+${s}`.trim()}function B({offer:e,reason:t,approvals:r,project:o}){if(e)return"- **Merge** to approve\n- `/changes <what>`, or a review that requests changes, for another round\n- **Close** to reject";if(t==="approval")return`Answer with a comment:
+- \`/approve\` to go on${r>1?` (${r} people must)`:""}
+- \`/changes <what>\` for another round
+- \`/reject\`, or close this issue, to reject`;let a=o?"cancel the project":U[t]??"stop";return`Answer with a comment:
+- \`/approve\` to go on${["model","day-budget","message"].includes(t)?"":", with your answer or advice after it"}
+- \`/reject\`, or close this issue, to ${a}`}function H({compareUrl:e,settingsUrl:t}){return[`**[Open the pull request](${e})**, then merge it to approve. This repository does not let Forgeline open it.`,`To have it opened for you next time, turn on "Allow GitHub Actions to create and approve pull requests" in [the settings](${t}).`,"Or comment `/changes <what>` for another round, or `/reject`."].join(`
+
+`)}function L(e,{project:t,linkTo:r}){let o=e.files.map(({path:n,change:s})=>`- ${p(n.slice(-150))} ${s}`);e.more_files>0&&o.push(`- and ${e.more_files} more`);let a=t?.progress.reports.map(n=>`[${p(n)}](${r(y(t.id,n))})`);return[g(`Changed files (${e.files.length+e.more_files})`,o.join(`
+`)),a?.length&&g(`Reports (${a.length})`,a.map(n=>`- ${n}`).join(`
+`)),"<sub>If you squash, take the work commits' skip-CI marks out of the message, or CI will skip the merged commit.</sub>"].filter(Boolean).join(`
+
+`)}function D({gate:e,texts:t,linkTo:r,byHand:o}){let a=e.reports.flatMap(({name:s,copy:i,previous:l})=>{let[u,f]=[t.get(l??""),t.get(i)??""];if(u===void 0||u===f)return[];let h=T(s,s,u,f,"","",{context:1,timeout:1e3})?.hunks?.map(c=>c.lines.join(`
+`)).join(`
+...
+`)??"Nearly all of it.",w=`What changed in ${s} since the last round`;return[c=>g(w,q(h,c,r(i),d=>R(d,"diff")),!0)]}),n=(e.offer&&!o?[]:e.reports).map(({name:s,copy:i})=>l=>{let u=q(t.get(i)??"",l,r(i),$);return g(s,`[Open ${p(s)}](${r(i)})
+
+${u}`)});return[...a,...n]}function q(e,t,r,o){let a=t-200-2*r.length,n=Math.max(0,Math.min(e.length,a));for(;n>0&&o(e.slice(0,n)).length>a;)n=Math.floor(n*.9);let s=o(e.slice(0,n).toWellFormed());return n<e.length?`${s}
+
+**Cut short. [Read the rest](${r}) before you answer.**`:s}function g(e,t,r=!1){let o=e.replace(/[<>&]/g,"");return`<details${r?" open":""}><summary>${o}</summary>
+
+${t}
+
+</details>`}var K=60*6e4;async function fe(e,t){let{forge:r,snapshot:o,retry:a,redact:n}=t,s=o.state.projects.get(e.project??""),i=s&&O(o.definitions,s),l=await o.readState(e.reports.flatMap(({copy:c,previous:d})=>[c,d??c])),u=new Map;for(let[c,d]of l)u.set(c,await n(d.toString()));let f=c=>`${r.url}/blob/${S(`${o.branch}/${o.root}/${c}`)}`,m=async(c={})=>{let{title:d,body:N}=v({gate:e,project:s,workflow:i,texts:u,linkTo:f,...c});return{title:await n(d),body:await n(N)}},h=async c=>await C(r,e).catch(()=>{})??Promise.reject(c);return(a?await C(r,e):void 0)??Y(e,t,m).catch(h)}async function Y(e,t,r){let{forge:o,snapshot:a}=t;if(!e.offer)return{kind:"issue",...await o.createIssue({...await r(),label:b})};let[n,s]=[e.offer.branch,j(e.offer,t)],i=await r(),l=e.offer.kind==="work"?a.state.projects.get(e.project??"")?.progress.pull:void 0;if(l){let c=(await o.thread(l.number))?.body??"",d=c.trim()===""||k(c,"gate")!==void 0;return d&&await o.edit(l.number,{body:i.body}),await o.comment(l.number,d?"The branch is updated, and ready for another look.":i.body),{kind:"pull",number:l.number,url:l.url}}let u=await o.createPull({...i,head:n,base:s});if(u.kind==="created")return{kind:"pull",number:u.number,url:u.url};let f=await _(e,t);if(f)return{kind:"pull",number:f.number,url:f.url};if(u.kind==="exists")throw new M(`GitHub has a pull request for ${n}, but does not list it yet.`);let m=new URLSearchParams({quick_pull:"1",title:i.title,labels:b}),w={compareUrl:`${o.url}/compare/${S(s)}...${S(n)}?${m}`,settingsUrl:`${o.url}/settings/actions`};return{kind:"issue",...await o.createIssue({...await r({byHand:w}),label:b})}}async function C(e,t){let r=await e.threadsSince(G(t.created,-K));for(let o of r.toSorted((a,n)=>a.number-n.number))if(!(k(o.body,"gate")!==t.marker||!await z(e,o)))return{kind:o.kind,number:o.number,url:o.url}}async function z(e,{author:t}){return t.isBot||e.canWrite(t.login)}function S(e){return e.replace(/[^/]+/g,t=>encodeURIComponent(t).replaceAll("(","%28").replaceAll(")","%29"))}export{j as a,_ as b,fe as c,z as d};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o}from"./chunk-JTVRR7MV.js";import"./chunk-IWVPJZFG.js";import"./chunk-NMCX64X7.js";import"./chunk-LTDB6R36.js";import"./chunk-AP3KLOIU.js";import"./chunk-QTRCYNFX.js";import"./chunk-WSAOCXFB.js";import"./chunk-VBM3NT4L.js";import"./chunk-WSDRMU2S.js";import"./chunk-5MZ25IFS.js";export{o as moduleTools};

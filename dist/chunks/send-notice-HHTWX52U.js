@@ -1,5 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{b as l}from"./chunk-LMHVNGLO.js";import{d as p}from"./chunk-F6ZUAJTQ.js";import{a as d}from"./chunk-MXJFPOOC.js";import{b as c,c as u}from"./chunk-FDCLF2LS.js";import"./chunk-PXUJX6VA.js";import"./chunk-VBM3NT4L.js";import"./chunk-WSDRMU2S.js";import"./chunk-5MZ25IFS.js";var a=3e4;async function x(r,t,f){let e=await r.thread(t.thread);if(!e)return"lost";let n=t.updates??t.id,i=((f||t.updates)&&e.comments>0?await r.comments(e.number):[]).filter(({body:o})=>u(o,"notice")===n),h=await Promise.all(i.map(o=>p(r,o))),s=i[h.indexOf(!0)];if(t.state&&e.open!==(t.state==="open"))try{await r.edit(e.number,{state:t.state})}catch(o){if(l(o,422)&&t.state==="open")return"lost";throw o}let m=`${c("notice",n)}
-${t.quotes?w(t.text):t.text}`;return s?t.updates&&s.body!==m&&await r.editComment(s.id,m):await r.comment(e.number,m),"sent"}function w(r){let t=r.length>a?`
-
-[${r.length-a} characters cut]`:"";return`${d(r.slice(0,a).toWellFormed())}${t}`}export{x as sendNotice};
