@@ -34,6 +34,14 @@ export interface Settings {
   keepToolResults: boolean;
   channels: Partial<Record<Channel, ChannelSettings>>;
   schedules: Schedule[];
+  /** Present while any entry of `schedules` has errors. */
+  brokenSchedules?: BrokenSchedule[];
+}
+
+export interface BrokenSchedule {
+  /** Where that much of it can be read. */
+  id?: string;
+  line: number;
 }
 
 export interface ChannelSettings {

@@ -1,13 +1,14 @@
 import { basename } from "node:path/posix";
 import * as v from "valibot";
-import type { Parsed } from "../core/problem.ts";
+import type { BrokenSchedule, Settings } from "../core/definitions.ts";
+import type { Parsed, Problem } from "../core/problem.ts";
 import { RUN_STATUSES, type Schedule, type ScheduleRecord } from "../core/records.ts";
 import { cronProblem } from "../core/schedules/cron.ts";
 import { isTimeZone } from "../core/schedules/wall-clock.ts";
 import { MOST_SCHEDULES } from "../core/schedules/why-not-changed.ts";
 import { CHANNELS } from "../core/target.ts";
 import { check, fields } from "./check.ts";
-import { readDocument } from "./document.ts";
+import { type Document, readDocument } from "./document.ts";
 import { choice, count, flag, scalar, text, time } from "./scalars.ts";
 import { defined, filledText, reportName, reportNames } from "./shared-schemas.ts";
 
@@ -78,14 +79,37 @@ function held(schema: v.GenericSchema<unknown, Typed>) {
 /** As the CLI and bots give one. */
 export const givenSchedule = held(v.object(entries));
 
-export const settingsSchedules = v.pipe(
-  v.array(held(fields(settingsEntries))),
-  v.maxLength(MOST_SCHEDULES, `may hold at most ${MOST_SCHEDULES} schedules.`),
-  v.checkItems(
-    ({ id }, index, all) => all.findIndex((other) => other.id === id) === index,
-    'Another schedule has the same "id". Give each its own.',
-  ),
-);
+export const settingsSchedule = held(fields(settingsEntries));
+
+/** The settings' `schedules`. Each is read on its own, so that a wrong one stops nothing but itself. */
+export function readSettingsSchedules(file: string, document: Document) {
+  const read: Pick<Settings, "schedules" | "brokenSchedules"> = { schedules: [] };
+  const problems: Problem[] = [];
+  const refuse = (broken: BrokenSchedule, found: Problem[]) => {
+    read.brokenSchedules ??= [];
+    read.brokenSchedules.push(broken);
+    for (const problem of found) problems.push(problem);
+  };
+  const error = (line: number, message: string): Problem[] => [{ file, line, severity: "error", message }];
+
+  const all = check(v.optional(v.array(v.unknown()), []), document, file, ["schedules"]);
+  if (!all.value) refuse({ line: document.lineOf(["schedules"]) }, all.problems);
+  const ids = new Set<string | undefined>();
+  for (const [index, typed] of (all.value ?? []).entries()) {
+    const line = document.lineOf(["schedules", index]);
+    if (index === MOST_SCHEDULES) {
+      refuse({ line }, error(line, `There may be ${MOST_SCHEDULES} schedules. Those from here on do not fire.`));
+      break;
+    }
+    const { value, problems: found } = check(settingsSchedule, document, file, ["schedules", index]);
+    const id = value?.id ?? v.parse(v.fallback(v.optional(scheduleId), undefined), Object(typed).id);
+    if (!value) refuse(defined({ id, line }), found);
+    else if (ids.has(id)) refuse({ id, line }, error(line, 'Another schedule has the same "id". Give each its own.'));
+    else read.schedules.push({ ...value, source: "settings", line });
+    ids.add(id);
+  }
+  return { read, problems };
+}
 
 const standing = v.object({
   clock: maybe(text),

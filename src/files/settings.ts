@@ -4,10 +4,10 @@ import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Command, McpServer, Settings } from "../core/definitions.ts";
 import type { Parsed } from "../core/problem.ts";
 import { channelSettings } from "./channel-settings.ts";
-import { check, either, fields, isText } from "./check.ts";
-import { type Document, readYaml } from "./document.ts";
+import { check, conclude, either, fields, isText } from "./check.ts";
+import { readYaml } from "./document.ts";
 import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
-import { settingsSchedules } from "./schedule.ts";
+import { readSettingsSchedules, settingsSchedule } from "./schedule.ts";
 import {
   defined,
   filledText,
@@ -127,23 +127,27 @@ export const SETTINGS_SCHEMA = fields({
   leader: v.optional(filledText),
   bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
   mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
-  schedules: v.optional(settingsSchedules, []),
+  schedules: v.optional(v.array(settingsSchedule), []),
   channels: v.optional(channelSettings, {}),
   transcripts: v.optional(fields({ tool_results: v.optional(flag) }), {}),
 });
 
-/** Reads forgeline.yml. With no file, or an empty one, the settings are the defaults. */
+/** Reads forgeline.yml. With no file, or an empty one, the settings are the defaults. A wrong schedule is left out. */
 export function readSettings(file: string, bytes: Uint8Array | undefined): Parsed<Settings> {
   const document = readYaml(file, bytes ?? new Uint8Array());
   if (!document.value) return { problems: document.problems };
-  const { value, problems } = check(SETTINGS_SCHEMA, document.value, file);
-  if (!value) return { problems };
-  const settings = settingsOf(value, document.value);
+  const { data, lineOf } = document.value;
+  const { value, problems } = check(SETTINGS_SCHEMA, { ...document.value, data: { ...data, schedules: [] } }, file);
+  const schedules = readSettingsSchedules(file, document.value);
+  const settings = value && { ...settingsOf(value), ...schedules.read };
   // Bots write the reports in the state folder, so a report must never load as a bot.
-  const shared = settings.botFolders.find((path) => overlap(path, settings.state.path));
-  if (!shared) return { value: settings, problems };
-  const message = `"bot_folders" cannot hold "${shared}", which overlaps the state folder. Keep agent files elsewhere.`;
-  return { problems: [{ file, line: document.value.lineOf(["bot_folders"]), severity: "error", message }] };
+  const shared = settings?.botFolders.find((path) => overlap(path, settings.state.path));
+  if (shared) {
+    const message = `"bot_folders" cannot hold "${shared}", which overlaps the state folder. Keep agent files elsewhere.`;
+    problems.push({ file, line: lineOf(["bot_folders"]), severity: "error", message });
+  }
+  const all = conclude(undefined, [...problems, ...schedules.problems]).problems;
+  return settings && !shared ? { value: settings, problems: all } : { problems: all };
 }
 
 function overlap(one: string, other: string): boolean {
@@ -151,16 +155,11 @@ function overlap(one: string, other: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }
 
-function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>, { lineOf }: Document): Settings {
-  const { state, approvers, limits, bot_folders, mcp_servers, transcripts, ...rest } = typed;
+function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>): Settings {
+  const { state, approvers, limits, bot_folders, mcp_servers, transcripts, schedules: _, ...rest } = typed;
   return {
     ...DEFAULT_SETTINGS,
     ...rest,
-    schedules: typed.schedules.map((keys, index) => ({
-      ...keys,
-      source: "settings",
-      line: lineOf(["schedules", index]),
-    })),
     botFolders: bot_folders,
     mcpServers: mcp_servers,
     keepToolResults: transcripts.tool_results ?? DEFAULT_SETTINGS.keepToolResults,

@@ -50,6 +50,8 @@ transcripts: { tool_results: true }
       wiki: { kind: "http", url: "https://example.com/mcp", tokenEnv: "WIKI_TOKEN" },
     },
     keepToolResults: true,
+    channels: {},
+    schedules: [],
   });
   expect(read("sandbox: none").value.sandbox).toEqual({ kind: "none" });
 });

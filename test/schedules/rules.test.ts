@@ -159,3 +159,39 @@ test.each([
     { line, message: expect.stringMatching(message) },
   ]);
 });
+
+test.each([
+  ["cron", { cron: "0 25 * * *" }],
+  ["key", { ...DAILY, timezoen: "UTC" }],
+  ["id", { ...DAILY, id: "the report" }],
+])("a schedule with a wrong %s stops only itself, and loses nothing", async (_, wrong) => {
+  const other = { ...DAILY, id: "other" };
+  const squad = await clockwork(settingsWith(DAILY, other));
+  await squad.turn(day(1, "08:50"));
+  await squad.turn(day(1));
+  await squad.edit({ "forgeline.yml": settingsWith(wrong, other) });
+  expect((await squad.read()).problems).toMatchObject([{ file: "forgeline.yml", line: 2, severity: "error" }]);
+  await squad.finishAll(day(1, "10:00"));
+  expect(fired(await squad.turn(day(2)))).toMatchObject([{ schedule: "other" }]);
+  expect(await squad.turn(day(2, "09:31"))).toBeUndefined();
+
+  await squad.edit({ "forgeline.yml": settingsWith(DAILY, other) });
+  expect(fired(await squad.turn(day(2, "10:00")))).toMatchObject([{ job: "report-20270102-0900" }]);
+  expect(await historyOf(squad)).toMatchObject([{ slot: day(1, "09:00"), status: "done" }]);
+});
+
+test("a broken schedule keeps its id, so that no other fires in its place", async () => {
+  const squad = await clockwork("", { [RECORD]: '---\ncron: "0 9 * * *"\n---\nAnother task.\n' });
+  await squad.turn(day(1, "08:50"));
+  await squad.edit({ "forgeline.yml": settingsWith({ cron: "soon" }) });
+  expect(await squad.turn(day(1))).toBeUndefined();
+  await expect(historyOf(squad)).rejects.toThrow("has errors at forgeline.yml:2");
+});
+
+test("schedules that are no list stop nothing else, and a wrong limit still does", () => {
+  const read = (text: string) => readSettings("forgeline.yml", Buffer.from(text));
+  expect(read("schedules:\n  id: a\n")).toMatchObject({ value: { schedules: [] }, problems: [{ line: 1 }] });
+  expect(read("schedules: [a]\nlimits: { turns: many }\n")).toEqual({
+    problems: [expect.objectContaining({ line: 1 }), expect.objectContaining({ line: 2 })],
+  });
+});

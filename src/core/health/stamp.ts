@@ -6,7 +6,7 @@ import { SETTINGS_FILE } from "../layout.ts";
 /** Of all that shapes how bots work. Schedules, which bots add themselves, only say when. */
 export function definitionsDigest(defined: Listing, settings: Settings): string {
   const files = [...defined].filter(([path]) => path !== SETTINGS_FILE).map((entry) => entry.join(" "));
-  return digest(files.sort(), { ...settings, schedules: undefined }).slice(0, 12);
+  return digest(files.sort(), { ...settings, schedules: undefined, brokenSchedules: undefined }).slice(0, 12);
 }
 
 /** What a job ran under: all the definitions, and then its own bot's. */

@@ -1,15 +1,23 @@
 import type { Definitions } from "../definitions.ts";
+import { SETTINGS_FILE } from "../layout.ts";
 import type { Schedule, ScheduleRecord } from "../records.ts";
 import { suggest } from "../suggest.ts";
 
-/** Those in the settings, then those that the CLI and bots made. Where both have an id, the settings' stands. */
+/** Those in the settings, then those that the CLI and bots made. Where both have an id, the settings' stands, even broken. */
 export function allSchedules(
   { settings }: Definitions,
   records: ReadonlyMap<string, ScheduleRecord>,
 ): Map<string, Schedule> {
   const all = new Map(settings.schedules.map((schedule) => [schedule.id, schedule]));
-  for (const { id, own } of records.values()) if (own && !all.has(id)) all.set(id, own);
+  const broken = new Set(settings.brokenSchedules?.map(({ id }) => id));
+  for (const { id, own } of records.values()) if (own && !all.has(id) && !broken.has(id)) all.set(id, own);
   return all;
+}
+
+/** What to say of a schedule that the settings define, but wrongly. */
+export function whyBroken({ settings }: Definitions, id: string): string | undefined {
+  const broken = settings.brokenSchedules?.find((other) => other.id === id);
+  return broken && `The schedule "${id}" has errors at ${SETTINGS_FILE}:${broken.line}. Run \`forgeline validate\`.`;
 }
 
 /** What a schedule names that does not exist. Until that is mended it stays due, and does not fire. */

@@ -17,7 +17,8 @@ const iso = (time: number) => new Date(time).toISOString();
 export function fireSchedules(draft: Draft): void {
   const all = allSchedules(draft.definitions, draft.schedules);
   for (const id of draft.schedules.keys()) {
-    if (all.has(id)) continue;
+    // The record may be a broken schedule's, even one whose id is what is wrong.
+    if (all.has(id) || draft.definitions.settings.brokenSchedules) continue;
     removeSchedule(draft, id);
     tellOf(draft, { id, cron: "", source: "settings" }, "modify", "removed");
   }

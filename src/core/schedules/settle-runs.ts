@@ -18,7 +18,8 @@ export function settleRuns(draft: Draft): void {
     if (!ending) continue;
     all ??= allSchedules(draft.definitions, draft.schedules);
     const schedule = all.get(id);
-    if (!schedule) continue;
+    // A broken schedule's job is about to be archived, so it is recorded now. Its project waits, for want of a channel.
+    if (!schedule && !(job && draft.definitions.settings.brokenSchedules)) continue;
     const { status } = ending;
     const summary = titleOf(ending.summary, 200).replace(/\p{Cc}/gu, " ");
     const over = { job: undefined, project: undefined, running_for: undefined, running_missed: undefined };
@@ -26,9 +27,9 @@ export function settleRuns(draft: Draft): void {
     const settled: ScheduleRecord = { ...record, ...over, result: status, ended: draft.now, summary, seen };
     draft.schedules.set(id, settled);
     addRun(draft, id, { ...ending, slot, run: job ?? project, ended: draft.now, missed, summary });
-    tellOf(draft, schedule, "complete", status, { job, project });
+    tellOf(draft, schedule ?? { id, cron: "", source: "settings" }, "complete", status, { job, project });
     // A job's result is delivered where every job's is.
-    if (project && schedule.target) {
+    if (project && schedule?.target) {
       const text = `The project ${project} is ${status}.\n\n${ending.summary}`.trim();
       postMessage(draft, schedule.target, { subject: project, title: id, text });
     }

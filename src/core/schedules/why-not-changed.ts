@@ -2,7 +2,7 @@ import type { Definitions } from "../definitions.ts";
 import type { ScheduleChanged } from "../facts.ts";
 import { recordFile, SETTINGS_FILE } from "../layout.ts";
 import type { State } from "../records.ts";
-import { allSchedules } from "./all-schedules.ts";
+import { allSchedules, whyBroken } from "./all-schedules.ts";
 
 export const MOST_SCHEDULES = 2000;
 
@@ -16,6 +16,8 @@ export function whyNotChanged(
   const old = all.get(id);
   if (old?.source === "settings")
     return `The schedule "${id}" is defined in ${SETTINGS_FILE}:${old.line}. Change it there.`;
+  const broken = whyBroken(definitions, id);
+  if (broken) return broken;
   if (!schedules.has(id) && files.has(recordFile("schedules", id)))
     return `The file of the schedule "${id}" cannot be read. Run \`forgeline validate\`.`;
   if (old && maker.ownOnly && (old.source !== "bot" || old.by !== maker.name))

@@ -1,7 +1,7 @@
 import { Failure } from "../../core/failure.ts";
 import { historyFile } from "../../core/layout.ts";
 import type { Schedule, ScheduleRecord, ScheduleRun } from "../../core/records.ts";
-import { allSchedules } from "../../core/schedules/all-schedules.ts";
+import { allSchedules, whyBroken } from "../../core/schedules/all-schedules.ts";
 import { readRuns } from "../../core/schedules/history.ts";
 import { clockOf } from "../../core/schedules/schedule-facts.ts";
 import { suggest } from "../../core/suggest.ts";
@@ -52,6 +52,8 @@ export function scheduleNamed({ definitions, state }: Snapshot, id: string): Sch
   const all = allSchedules(definitions, state.schedules);
   const schedule = all.get(id) ?? all.get(id.normalize().toLowerCase());
   if (schedule) return schedule;
+  const broken = whyBroken(definitions, id.normalize().toLowerCase());
+  if (broken) throw new Failure(broken, { suggested: ["forgeline validate"] });
   throw new Failure(`There is no schedule "${id}". ${suggest(id, [...all.keys()])}`, {
     suggested: ["forgeline schedule list"],
   });
