@@ -17,6 +17,7 @@ export async function bundleSimulation(folder, mutantName) {
     name: "simulation",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /\/work-job\.ts$/ }, () => ({ external: true }));
+      onResolve({ filter: /\/send-to-service\.ts$/ }, () => ({ path: join(import.meta.dirname, "world/slack.ts") }));
       onResolve({ filter: /^node:timers\/promises$/ }, () => ({ path: join(import.meta.dirname, "world/timers.ts") }));
       onResolve({ filter: /\/files\/read-file\.ts$/ }, ({ importer }) =>
         importer.endsWith("parse-cache.ts") ? { path: join(import.meta.dirname, "world/read-once.ts") } : undefined,

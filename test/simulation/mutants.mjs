@@ -42,6 +42,18 @@ export const MUTANTS = {
     to: "usd: 0",
     breaks: "spending stays within the limits",
   },
+  slot: {
+    file: "src/core/schedules/fire-schedules.ts",
+    from: "next: iso(slotAfter(schedule, latest.slot)), ",
+    to: "",
+    breaks: "no slot fires twice, or early",
+  },
+  outbox: {
+    file: "src/core/channels/plan-sending.ts",
+    from: "message.claim || message.stopped",
+    to: "message.stopped",
+    breaks: "a result reaches its channel, and again only after a send that nobody saw end",
+  },
   expiry: {
     file: "src/core/decide.ts",
     from: "expireClaims(draft);",

@@ -70,6 +70,8 @@ export async function simulate(seed: number, only?: ReadonlySet<string>): Promis
 
   tell(`The workflow is ${scenario.workflows.project?.map(({ id }) => id).join(", ")}. ${scenario.files[0]?.[1]}`);
   await remote.push("main", "Start", scenario.files);
+  github.as("alice").openIssue({ title: "Results" });
+  for (const slot of scenario.schedule?.slots ?? []) clock.after(slot - clock.now, () => emit(sim, {}));
   const live = async () => {
     await act(sim);
     if (sim.actsLeft > 0) clock.after(dice.pick("pause", [8 * MINUTE, 3 * MINUTE, 70 * SECOND, 2 * SECOND]), live);

@@ -5,6 +5,7 @@ import type { Case } from "./case.ts";
 import { checkGates } from "./gates.ts";
 import { AT_REST, checkRest } from "./rest.ts";
 import { checkResults } from "./results.ts";
+import { checkSchedules } from "./schedules.ts";
 import { checkSpending } from "./spending.ts";
 import { checkThreads } from "./threads.ts";
 import { checkWrites } from "./writes.ts";
@@ -22,6 +23,7 @@ export function createOracle(given: Case) {
   const gates = checkGates(given);
   const threads = checkThreads(given);
   const spending = checkSpending(given, gates);
+  const schedules = checkSchedules(given);
   const runs: Run[] = [];
 
   return {
@@ -31,6 +33,7 @@ export function createOracle(given: Case) {
     cancelled: gates.cancelled,
     approvedInTerminal: gates.approvedInTerminal,
     started: (run: Run) => void runs.push(run),
+    posted: schedules.posted,
     ended: results.ended,
 
     failed(failure: string): void {
@@ -53,7 +56,7 @@ export function createOracle(given: Case) {
         `${run.name} commits: ${commit.message.split("\n\n[skip")[0]?.split("\n\nDecided")[0]?.replace(/\n+/g, "; ")}`,
       );
       const push = { run, before: remote.treeAt(state.from), after: commit.tree, paths: commit.paths, updates };
-      for (const checks of [results, gates, spending]) checks.pushed(push);
+      for (const checks of [results, gates, spending, schedules]) checks.pushed(push);
     },
 
     /** The same forge, with its writes overheard. */
@@ -80,7 +83,7 @@ export function createOracle(given: Case) {
     atRest(): void {
       const tree = remote.tree(scenario.stateBranch);
       for (const run of runs) if (run.status === "alive") violate(AT_REST, `${run.name} hangs`);
-      for (const checks of [writes, gates, threads]) checks.atRest(tree);
+      for (const checks of [writes, gates, threads, schedules]) checks.atRest(tree);
       checkRest(given, tree);
     },
   };

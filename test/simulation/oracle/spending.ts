@@ -27,7 +27,8 @@ export function checkSpending({ scenario, clock, violate }: Case, { raises }: Ga
         if (keyOf(text, "queued") !== keyOf(before.get(path), "queued")) wakesLeft += WAKES_A_JOB;
         if (keyOf(text, "  nonce") !== run.name || keyOf(text, "started") === keyOf(before.get(path), "started"))
           continue;
-        if (Number(keyOf(text, "  usd")) > usd_per_job) violate(WITHIN, `${path} holds more than a job may cost`);
+        if (Number(keyOf(text.split("\nclaim:")[1], "  usd")) > usd_per_job)
+          violate(WITHIN, `${path} holds more than a job may cost`);
         const days = [
           clock.iso(run.skew).slice(0, 10),
           keyOf(after.get("projects/_forgeline/control.md"), "  day") ?? "",

@@ -3,7 +3,7 @@ import { MINUTE } from "./clock.ts";
 import type { Network } from "./remote.ts";
 import type { Run, Sim } from "./sim.ts";
 
-const WRITES = new Set(["push", "createIssue", "createPull", "edit", "comment", "editComment", "dispatch"]);
+const WRITES = new Set(["push", "createIssue", "createPull", "edit", "comment", "editComment", "dispatch", "post"]);
 const FAULTS = ["stall", "crash before", "crash after", "request lost", "answer lost"] as const;
 
 /** A crashed process is one whose calls never return. Between two calls it does nothing that others could see. */
@@ -21,9 +21,10 @@ export function faultyNetwork(sim: Sim, run: Run, onCrash: (how: "ended" | "canc
     const isStruck = !sim.isCalm && dice.chance(`fault in ${name}`, scenario.roughness * (isWrite ? 2 : 0.5));
     const fault = isStruck ? dice.pick("fault", FAULTS) : undefined;
     if (fault) {
-      sim.count(`${fault}: ${name === "push" ? "a push" : isWrite ? "a write to GitHub" : "a read"}`);
+      sim.count(`${fault}: ${name === "push" ? "a push" : isWrite ? "a write to a service" : "a read"}`);
       sim.tell(`${run.name}: ${fault} ${name}`);
     }
+    run.wasStalled ||= fault === "stall";
     if (isWrite && dice.chance("worst moment", 5)) sim.interrupt();
     await clock.sleep(
       fault === "stall" ? dice.pick("stall", [3, 12, 45]) * MINUTE : 100 + 300 * dice.roll("latency", 4),

@@ -135,16 +135,19 @@ const EDITS: Record<string, Act> = {
   },
 };
 
-const MIX = [...Array(7).fill(ANSWERS), ...Array(4).fill(EDITS), REQUESTS] as Record<string, Act>[];
+const WHEN_ASKED = [ANSWERS, ANSWERS, ANSWERS, ANSWERS, ANSWERS, EDITS];
+const OTHERWISE = [{}, {}, {}, {}, EDITS, EDITS, EDITS, REQUESTS] as Record<string, Act>[];
 
 /** A person does one thing: the first is a request, and while a gate is open most are answers. */
 export async function act(sim: Sim): Promise<void> {
   if (sim.actsLeft === 0) return;
   const isFirst = sim.actsLeft-- === sim.scenario.acts;
+  const isAsked = openThreads(sim).length > 0;
   for (;;) {
-    const acts = isFirst ? REQUESTS : sim.dice.pick("kind of act", MIX);
+    const acts = isFirst ? REQUESTS : sim.dice.pick("kind of act", isAsked ? WHEN_ASKED : OTHERWISE);
     const names = Object.keys(acts);
-    const name = sim.dice.chance("unusual act", acts === ANSWERS ? 65 : 100)
+    if (names.length === 0) return;
+    const name = sim.dice.chance("unusual act", acts === EDITS ? 100 : 65)
       ? sim.dice.pick("act", names)
       : (names[0] ?? "");
     if ((await acts[name]?.(sim)) !== false) {
@@ -159,9 +162,12 @@ export async function act(sim: Sim): Promise<void> {
 const state = ({ remote, scenario }: Sim) => remote.tree(scenario.stateBranch);
 const writer = ({ dice }: Sim) => dice.pick("writer", WRITERS);
 
+const openThreads = ({ github }: Sim) =>
+  github.threads.filter(({ open, body, pull }) => open && (pull || markerOf(body)));
+
 function onThread(action: (sim: Sim, thread: StoredThread) => unknown): Act {
   return (sim) => {
-    const threads = sim.github.threads.filter(({ open, body, pull }) => open && (pull || markerOf(body)));
+    const threads = openThreads(sim);
     return threads.length > 0 && action(sim, sim.dice.pick("thread", threads.reverse()));
   };
 }

@@ -10,6 +10,7 @@ import { scriptedWork } from "./bots.ts";
 import { MINUTE, SECOND } from "./clock.ts";
 import { faultyNetwork } from "./network.ts";
 import type { Run, Sim } from "./sim.ts";
+import { posters } from "./slack.ts";
 import { memoryWorkspaces } from "./workspaces.ts";
 
 export interface Event {
@@ -31,7 +32,9 @@ const NO_SECRETS = {
 
 /** GitHub may drop an event, deliver it twice, or deliver it after later ones. */
 export function emit(sim: Sim, event: Event): void {
-  if (sim.strikes("event dropped", 10)) return;
+  // A request that no run has seen was never accepted, so dropping it would show nothing.
+  const mayDrop = !event.goal && !event.spawn;
+  if (mayDrop && sim.strikes("event dropped", 10)) return;
   for (let left = sim.strikes("event repeated", 12) ? 2 : 1; left > 0; left--) {
     const delay = sim.strikes("event delayed", 10) ? (1 + sim.dice.roll("delay", 20)) * MINUTE : 0;
     sim.clock.after(delay + sim.dice.roll("queue", 4) * SECOND, () => runAction(sim, event));
@@ -63,7 +66,7 @@ function start(sim: Sim, how: Event & { isAction: boolean; takes: Runtime["runne
   const name = sim.unique("run");
   const id = Number(name.slice("run".length, -1));
   const skew = sim.strikes("clock skewed", 15, name) ? (dice.roll("skew", 9) - 4.5) * MINUTE : 0;
-  const run: Run = { name, started: clock.now, skew, status: "alive", wasHurt: false };
+  const run: Run = { name, started: clock.now, skew, status: "alive", wasHurt: false, wasStalled: false };
   const network = faultyNetwork(sim, run, (ending) => github.runs.set(id, ending));
   const repository = sim.remote.clone(network, (updates) => {
     oracle.pushed(run, updates);
@@ -71,6 +74,9 @@ function start(sim: Sim, how: Event & { isAction: boolean; takes: Runtime["runne
     if (!how.isAction && sim.scenario.stateBranch === "main" && how.takes === "none") emit(sim, {});
   });
   const forge = github.forge(network);
+  // Two messages may have the same text, so the oracle is told which one is being sent.
+  let message = "";
+  posters.set(name, (text) => network("post", () => oracle.posted(run, message, text)));
   const around: Surroundings = {
     repository,
     read: snapshotReader(repository),
@@ -78,7 +84,7 @@ function start(sim: Sim, how: Event & { isAction: boolean; takes: Runtime["runne
     now: () => clock.iso(skew),
     signal: new AbortController().signal,
     onProgress() {},
-    env: {},
+    env: { SLACK_BOT_TOKEN: name },
     workspaces: async () => memoryWorkspaces(sim, repository),
     machine: () => Promise.reject(new TypeError("The simulation has no machine.")),
     forge: oracle.watch(run, forge),
@@ -86,15 +92,24 @@ function start(sim: Sim, how: Event & { isAction: boolean; takes: Runtime["runne
     thread: how.thread,
     stoppedAs: "cancelled",
   };
+  const world = realWorld(around);
   const runtime: Runtime = {
     ...around,
-    world: { ...realWorld(around), work: scriptedWork(sim, run, repository) },
+    world: {
+      ...world,
+      act(effect, snapshot) {
+        if (effect.kind === "send-message") message = effect.message;
+        return world.act(effect, snapshot);
+      },
+      work: scriptedWork(sim, run, repository),
+    },
     runner: {
       nonce: name,
       holder: how.isAction ? { kind: "run", id, attempt: 1 } : { kind: "process", host: "laptop", pid: id },
       takes: how.takes,
       prefers: how.job,
       shows: true,
+      reaches: () => true,
       wakes: how.isAction,
     },
   };

@@ -30,17 +30,22 @@ export function rollScenario(dice: Dice) {
     usd_per_day: dice.pick("limit", [50, 50, 6, 4]),
   };
   const stateBranch = dice.chance("state branch", 20) ? "state" : "main";
+  const start = Date.parse(dice.pick("start", ["2030-01-01T09:00Z", "2030-01-01T23:55Z"]));
+  const schedule = dice.chance("schedule", 20) ? rollSchedule(dice, start) : undefined;
   const settings = {
     state: { branch: stateBranch },
     handoff: dice.pick("handoff", ["inline", "dispatch"]),
     limits,
+    schedules: schedule && [schedule.keys],
+    channels: schedule?.channel === "slack" ? { slack: { target: "C1", gates: true } } : undefined,
   };
   const bot = (tools: string) => `---\ndescription: A bot.\ntools: [${tools}]\n---\nDo the task.\n`;
   return {
     limits,
     stateBranch,
     workflows: { project, deliver: DELIVER } as Record<string, Node[]>,
-    start: Date.parse(dice.pick("start", ["2030-01-01T09:00Z", "2030-01-01T23:50Z"])),
+    start,
+    schedule,
     pullsAllowed: !dice.chance("pulls forbidden", 15),
     /** How many calls in a hundred go wrong. */
     roughness: dice.pick("roughness", [1, 3, 8]),
@@ -54,6 +59,17 @@ export function rollScenario(dice: Dice) {
       "bots/workflows/deliver.yaml": workflowFile(DELIVER, "ship"),
     }),
   };
+}
+
+/** It has three slots, soon after the start, and then none for a year. */
+function rollSchedule(dice: Dice, start: number) {
+  const slots = [5, 8, 20].map((minutes) => new Date(start + minutes * 60_000));
+  const [first = new Date()] = slots;
+  const cron = `${slots.map((slot) => slot.getUTCMinutes())} ${first.getUTCHours()} ${first.getUTCDate()} 1 *`;
+  const channel = dice.pick("channel", [undefined, "slack", "slack", "github"]);
+  const work = !channel && dice.chance("scheduled project", 50) ? { workflow: "project" } : { bot: "project-worker" };
+  const target = { channel, channel_target: channel === "github" ? "1" : undefined };
+  return { slots: slots.map(Number), channel, keys: { id: "timer", cron, task: "Report", ...work, ...target } };
 }
 
 function rollNodes(dice: Dice): Node[] {

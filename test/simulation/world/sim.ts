@@ -35,6 +35,7 @@ export interface Run {
   /** How far its clock is ahead. */
   skew: number;
   status: "alive" | "crashed" | "ended";
-  /** Whether one of its calls has failed. */
+  /** Whether one of its calls has failed, or has hung for minutes. */
   wasHurt: boolean;
+  wasStalled: boolean;
 }
