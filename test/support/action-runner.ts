@@ -1,8 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { parse } from "yaml";
 import type { GitHub, GitHubEvent } from "../doubles/github/index.ts";
 
@@ -20,6 +20,10 @@ interface RunOptions {
   leaveRunning?: boolean;
   /** How far the runner's clock is ahead of this one. */
   clockAheadMs?: number;
+  /** A folder that goes first on the PATH. */
+  bin?: string;
+  /** Laid over the options of each step's process. */
+  process?: Pick<SpawnOptions, "detached" | "timeout">;
 }
 
 interface DeliverOptions extends RunOptions {
@@ -43,15 +47,21 @@ export async function runAction(github: GitHub, event: GitHubEvent, options: Run
       ...machineVariables(root, event),
       ...eventVariables(github, event),
       ...prefixed("INPUT_", { "github-token": github.token, "dry-run": "false", ...options.inputs }, inputName),
+      ...(options.bin ? { PATH: `${options.bin}${delimiter}${process.env.PATH}` } : {}),
       GITHUB_RUN_ID: String(runId),
       GITHUB_RUN_ATTEMPT: String(attempt),
       ...(options.clockAheadMs ? { NODE_OPTIONS: `--import=${clockAhead(options.clockAheadMs)}` } : {}),
     };
     const script = (name: string) => resolve(options.packageDir, "dist", name);
-    const main = await runStep(script("action.js"), root, env, (child) => options.onStart?.(child, { runId, event }));
+    const main = await runStep(script("action.js"), root, { ...options.process, env }, (child) =>
+      options.onStart?.(child, { runId, event }),
+    );
     const post = options.skipPost
       ? undefined
-      : await runStep(script("post.js"), root, { ...env, ...prefixed("STATE_", main.state) });
+      : await runStep(script("post.js"), root, {
+          ...options.process,
+          env: { ...env, ...prefixed("STATE_", main.state) },
+        });
 
     const code = main.code === 0 && post ? post.code : main.code;
     const wasCancelled = main.signal === "SIGINT" || main.signal === "SIGTERM" || main.interrupted;
@@ -85,7 +95,7 @@ const SUBSCRIBED: Record<string, string> = {
   repository_dispatch: "forgeline",
 };
 
-function startsWorkflow(github: GitHub, { name, payload }: GitHubEvent): boolean {
+export function startsWorkflow(github: GitHub, { name, payload }: GitHubEvent): boolean {
   if (name !== "push") return payload.action === SUBSCRIBED[name];
   const isPushed = (branch: string) => payload.ref === `refs/heads/${branch}`;
   if (isPushed(github.defaultBranch)) return true;
@@ -133,7 +143,12 @@ function eventVariables(github: GitHub, { name, payload }: GitHubEvent) {
   };
 }
 
-async function runStep(script: string, root: string, env: NodeJS.ProcessEnv, onStart?: (child: ChildProcess) => void) {
+async function runStep(
+  script: string,
+  root: string,
+  { env, ...options }: SpawnOptions,
+  onStart?: (child: ChildProcess) => void,
+) {
   const folder = mkdtempSync(join(root, "step-"));
   const names = ["GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH"];
   for (const name of names) writeFileSync(join(folder, name), "");
@@ -143,6 +158,7 @@ async function runStep(script: string, root: string, env: NodeJS.ProcessEnv, onS
     stdio: ["ignore", "pipe", "pipe"],
     timeout: STEP_TIMEOUT_MS,
     killSignal: "SIGKILL",
+    ...options,
   });
   let log = "";
   for (const stream of [child.stdout, child.stderr]) {

@@ -60,7 +60,7 @@ export const test = base.extend({
  *   A result has `finish`'s arguments and `write: {path: content}`, or is an answer of the model server's own.
  *   Unless told otherwise a job is done and takes branch 1, and `build` and `execute` write CHANGE.
  */
-async function host({ nodes, settings, files, stateBranch = false, github: given, bots = {} } = {}, onFinished) {
+export async function host({ nodes, settings, files, stateBranch = false, github: given, bots = {} } = {}, onFinished) {
   const jobs = [];
   const model = await startModelServer(async (request) => {
     const node = /^# Your task \((.+)\)$/m.exec(request.prompt)?.[1];
@@ -178,7 +178,7 @@ export function runInit(dir, ...args) {
 
 const initialised = new Map();
 
-function initialFiles(stateBranch) {
+export function initialFiles(stateBranch) {
   if (initialised.has(stateBranch)) return initialised.get(stateBranch);
   const dir = mkdtempSync(join(tmpdir(), "forgeline-init-"));
   try {
