@@ -5,6 +5,7 @@ import { chatCommands } from "./tables/chat.ts";
 import { delegationCommands } from "./tables/delegation.ts";
 import { flowCommands } from "./tables/flow.ts";
 import { hostingCommands } from "./tables/hosting.ts";
+import { logCommands } from "./tables/logs.ts";
 import { scheduleCommands } from "./tables/schedules.ts";
 import { UPKEEP_COMMANDS } from "./tables/setup.ts";
 import { SLOT_COMMANDS } from "./tables/slots.ts";
@@ -84,6 +85,7 @@ export const COMMANDS: Command[] = [
     load: async () => (await import("./commands/status.ts")).status,
   },
   ...boardCommands(reads),
+  ...logCommands(reads),
   {
     name: "project new",
     access: "writes",

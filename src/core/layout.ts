@@ -5,6 +5,7 @@ export const BOTS_FOLDER = "bots";
 
 export const ENGINE_FOLDER = "_forgeline";
 export const ARCHIVE_FOLDER = `${ENGINE_FOLDER}/archive`;
+export const EVENTS_FOLDER = `${ARCHIVE_FOLDER}/events`;
 export const CONTROL_FILE = `${ENGINE_FOLDER}/control.md`;
 export const TRANSCRIPTS_FOLDER = `${ENGINE_FOLDER}/transcripts`;
 export const INBOX = "inbox";

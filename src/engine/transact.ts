@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Transition } from "../core/audit/transition.ts";
 import { decide } from "../core/decide.ts";
 import type { Fact, JobEnded } from "../core/facts.ts";
 import { EXIT, Failure } from "../core/failure.ts";
@@ -6,6 +7,7 @@ import type { FileChange } from "../core/git-terms.ts";
 import type { Plan, Runner } from "../core/plan.ts";
 import type { Job } from "../core/records.ts";
 import { commitMessage, tellStory } from "../core/tell-story.ts";
+import { eventChanges } from "../store/event-log.ts";
 import { planFiles } from "../store/plan-files.ts";
 import type { Publication } from "../store/repository.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -43,13 +45,15 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   const unwritable: Unwritable[] = [];
   const read = async (fetch: boolean) => setAside(await runtime.read({ fetch }), unwritable);
   const texts = new Map<string, string>();
+  let now = "";
   const prepare = async (): Promise<{ plan: Plan; files: Map<string, FileChange> }> => {
+    now = runtime.now();
     const plan = decide({
       ...snapshot,
       facts,
       texts,
       runner: runnerFor(runtime, snapshot, load),
-      now: runtime.now(),
+      now,
     });
     if (plan.unread.length === 0) {
       try {
@@ -74,7 +78,8 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
     let wasRefused = false;
     for (let races = 0; races < MOST_RACES; races++) {
       const started = performance.now();
-      const { commit, publication } = await publish(runtime, snapshot, plan, files);
+      const transition = { before: snapshot.state, plan, facts, now };
+      const { commit, publication } = await publish(runtime, snapshot, transition, files);
       if (publication.kind === "landed") {
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
@@ -107,9 +112,11 @@ function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, { claims, re
   return { ...runner, takes, results, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
 }
 
-async function publish(runtime: Runtime, snapshot: Snapshot, plan: Plan, changes: Map<string, FileChange>) {
+async function publish(runtime: Runtime, snapshot: Snapshot, transition: Transition, changes: Map<string, FileChange>) {
+  const { plan } = transition;
   const { repository, runner } = runtime;
   const files = new Map([...changes].map(([path, change]) => [`${snapshot.root}/${path}`, change]));
+  for (const [path, change] of await eventChanges(repository, snapshot, transition)) files.set(path, change);
   // A push that leaves work for GitHub has to start the workflow. Any other would only run the user's CI for nothing.
   const skipCi =
     runner.holder.kind === "run" ||

@@ -1,4 +1,4 @@
-import { ARCHIVE_FOLDER } from "../core/layout.ts";
+import { ARCHIVE_FOLDER, EVENTS_FOLDER } from "../core/layout.ts";
 import type { Contents } from "../files/read-file.ts";
 import type { Repository } from "./repository.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -6,7 +6,9 @@ import type { Snapshot } from "./snapshot.ts";
 /** The archive's files, newest day first. `name` is the path below the table's folder. */
 export async function listArchive(repository: Repository, { commit, root }: Snapshot, table: string) {
   const folder = `${root}/${ARCHIVE_FOLDER}`;
-  const listing = commit ? await repository.list(commit, [folder]) : new Map<string, string>();
+  const listing = commit
+    ? await repository.list(commit, [folder], [`${root}/${EVENTS_FOLDER}`])
+    : new Map<string, string>();
   return [...listing].reverse().flatMap(([path, blob]) => {
     const [, , , found, ...name] = path.slice(folder.length + 1).split("/");
     return found === table ? [{ path, blob, name: name.join("/") }] : [];

@@ -1,9 +1,9 @@
-import { Failure } from "../../core/failure.ts";
 import { describeSpend } from "../../core/spend.ts";
 import { plainMessages, readTranscript } from "../../engine/agents/transcript.ts";
 import { jobNamed, listJobs, spawnedJobs } from "../../engine/operations/read-jobs.ts";
 import { jobView } from "../../engine/views.ts";
 import { type Run, textOption } from "../command.ts";
+import { countOption } from "../count-option.ts";
 import { jobRows, section } from "../describe-state.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
@@ -11,12 +11,11 @@ import { columns } from "../print.ts";
 const NO_TRANSCRIPT = "None are stored. A spawned job's are stored when it ends or pauses, and kept for 7 days.";
 
 export const jobList: Run = async (invocation) => {
-  const limit = textOption(invocation, "limit") ?? "20";
-  if (!/^\d+$/.test(limit)) throw new Failure(`--limit must be a whole number, not "${limit}".`);
+  const most = countOption(invocation, "limit") ?? 20;
   const { checkout, snapshot, source } = await openCopy(invocation);
   const jobs = await listJobs({ repository: checkout }, snapshot, {
     project: textOption(invocation, "project"),
-    most: Number(limit),
+    most,
   });
   return {
     text: `${jobRows(jobs) || "There is no job."}\n\nRead from ${source}.`,

@@ -1,5 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import type { Fact } from "../../core/facts.ts";
+import { EVENTS_FOLDER } from "../../core/layout.ts";
 import type { Job } from "../../core/records.ts";
 import { memoryRepository } from "../../store/memory-repository.ts";
 import type { Repository } from "../../store/repository.ts";
@@ -61,7 +62,9 @@ function recording(repository: Repository, steps: Rehearsed[]): Repository {
         : new Map<string, string>();
       const copied = [...draft.files.values()].flatMap((change) => (change && "blob" in change ? [change.blob] : []));
       const blobs = await repository.read([...before.values(), ...copied]);
-      const diffs = [...draft.files].map(([path, change]) => {
+      // The audit log only repeats what the other files show.
+      const shown = [...draft.files].filter(([path]) => !path.includes(`/${EVENTS_FOLDER}/`));
+      const diffs = shown.map(([path, change]) => {
         const old = blobs.get(before.get(path) ?? "")?.toString();
         const now = change && ("text" in change ? change.text : blobs.get(change.blob)?.toString());
         const names = [old === undefined ? "/dev/null" : `a/${path}`, change ? `b/${path}` : "/dev/null"] as const;

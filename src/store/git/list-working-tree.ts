@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { blobId } from "../../core/blob-id.ts";
 import type { Listing } from "../../core/git-terms.ts";
 import { pathScope } from "./path-scope.ts";
-import { narrowedTo } from "./pathspecs.ts";
+import { excluding, narrowedTo } from "./pathspecs.ts";
 import { isRegular } from "./read-objects.ts";
 import { fields, type Git, runGit } from "./run-git.ts";
 
@@ -15,10 +15,9 @@ export async function listWorkingTree(
   { paths, skip = [] }: { paths: string[]; skip?: string[] },
   unsaved: Map<string, Buffer>,
 ): Promise<Listing> {
-  const excluded = skip.map((path) => `:(exclude,literal)${path}`);
   const inScope = pathScope(paths, skip);
   const listing = new Map<string, string>();
-  for (const line of fields(await runGit(git, [...LIST, ...narrowedTo(paths), ...excluded]))) {
+  for (const line of fields(await runGit(git, [...LIST, ...narrowedTo(paths), ...excluding(skip)]))) {
     const tag = line[0];
     const path = line.slice(tag === "?" ? 2 : line.indexOf("\t") + 1);
     if (!inScope(path)) continue;

@@ -5,7 +5,7 @@ import type { RefUpdate } from "../../core/git-terms.ts";
 import type { Publication } from "../repository.ts";
 import { pathScope } from "./path-scope.ts";
 import { narrowedTo } from "./pathspecs.ts";
-import { changedFiles } from "./read-objects.ts";
+import { changedFiles, EMPTY_TREE } from "./read-objects.ts";
 import { type Refs, reloadRefs, setTips } from "./refs.ts";
 import { fields, type Git, gitText, runGit, tryGit } from "./run-git.ts";
 
@@ -25,7 +25,6 @@ interface Worktree {
 }
 
 const NO_COMMIT = "0".repeat(40);
-const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const UNFINISHED = {
   MERGE_HEAD: "merge",
   CHERRY_PICK_HEAD: "cherry-pick",

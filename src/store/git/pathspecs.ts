@@ -11,3 +11,7 @@ export function narrowedTo(paths: string[]): string[] {
   const specs = literally(paths);
   return specs.join(" ").length > LONGEST_LIST ? [] : ["--", ...specs];
 }
+
+export function excluding(paths: string[] = []): string[] {
+  return paths.map((path) => `:(exclude,literal)${path}`);
+}

@@ -1,6 +1,6 @@
 import type { ChangedFile, Listing } from "../../core/git-terms.ts";
 import { pathScope } from "./path-scope.ts";
-import { narrowedTo } from "./pathspecs.ts";
+import { excluding, narrowedTo } from "./pathspecs.ts";
 import { fields, type Git, runGit } from "./run-git.ts";
 
 export interface TreeEntry {
@@ -8,6 +8,8 @@ export interface TreeEntry {
   id: string;
   path: string;
 }
+
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
 export const isRegular = (mode: string) => mode.startsWith("100");
 
@@ -27,7 +29,10 @@ export async function treeEntries(
 export async function listCommit(git: Git, commit: string, paths: string[], skip?: string[]): Promise<Listing> {
   const inScope = pathScope(paths, skip);
   const listing = new Map<string, string>();
-  for (const { mode, id, path } of await treeEntries(git, commit, { paths })) {
+  // Unlike ls-tree, a diff can be kept out of a folder, so a long archive costs a tick nothing.
+  const args = ["diff-tree", "-r", "-z", "--no-renames", EMPTY_TREE, commit, ...narrowedTo(paths), ...excluding(skip)];
+  const entries = `${await runGit(git, args)}`.matchAll(/:\d+ (\d+) \w+ (\w+) A\0([^\0]+)\0/g);
+  for (const [, mode = "", id = "", path = ""] of entries) {
     if (isRegular(mode) && inScope(path)) listing.set(path, id);
   }
   return listing;
