@@ -58,6 +58,8 @@ export function startDraft(before: State, given: Pick<Draft, "definitions" | "ru
 function clone<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(clone) as T;
+  // The nodes of a run's own workflow, which no rule changes.
+  if (value instanceof Map) return value;
   const copy = { ...value };
   for (const key in copy) copy[key] = clone(copy[key]);
   return copy;
