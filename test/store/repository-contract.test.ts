@@ -3,6 +3,7 @@ import { blobId } from "../../src/core/blob-id.ts";
 import { openCheckout } from "../../src/store/git/open-checkout.ts";
 import { memoryRepository } from "../../src/store/memory-repository.ts";
 import { WORKING_TREE } from "../../src/store/repository.ts";
+import { memoryRemote } from "../simulation/world/remote.ts";
 import { git, newRepository, writeFiles } from "../support/scratch.ts";
 import { draft, newOrigin, openers, textsAt } from "./git-worlds.ts";
 
@@ -13,6 +14,11 @@ const kinds = {
     const repository = memoryRepository();
     await repository.publish([await draft(repository, FILES)]);
     return repository;
+  },
+  async "a clone in the simulation"() {
+    const remote = memoryRemote();
+    await remote.push("main", "Start", Object.entries(FILES));
+    return remote.clone(async (_name, effect) => effect());
   },
   "memory over a checkout": async () => memoryRepository({ base: await openCheckout(newRepository(FILES)) }),
   "a local checkout": () => openCheckout(newRepository(FILES)),

@@ -19,8 +19,7 @@ export function checkThreads({ github, count, violate }: Case) {
     comments(run: Run, number: number, body: string): void {
       const marker = /^<!-- forgeline:notice:.*/.exec(body)?.[0];
       const twin = github.threads[number - 1]?.comments.find((comment) => marker && comment.body.startsWith(marker));
-      if (twin && Date.parse(twin.createdAt) < run.started)
-        violate(ADOPTED, `${run.name} repeats a comment on #${number}`);
+      if (twin && twin.touchedAt < run.started) violate(ADOPTED, `${run.name} repeats a comment on #${number}`);
       if (twin) count("comments repeated in a race");
     },
 

@@ -22,9 +22,7 @@ export function checkWrites({ remote, violate }: Case) {
     wrote: (path: string, line: string) => void lines.push({ path, line }),
 
     moved({ branch, from, to }: RefUpdate): void {
-      let ancestor = to;
-      while (ancestor && ancestor !== from) ancestor = remote.commits.get(ancestor)?.parent;
-      if (to && ancestor !== from) violate(LOST, `${branch} was rewritten`);
+      if (to && !remote.contains(to, from)) violate(LOST, `${branch} was rewritten`);
       const unmerged = to ? [] : addedTo(remote.tree("main"), remote.treeAt(from));
       if (unmerged.length > 0) violate(LOST, `${branch} was deleted with ${unmerged[0]?.[0]} on it`);
     },

@@ -8,7 +8,7 @@ const URL = "https://github.com/acme/shop";
 
 export interface StoredThread extends Omit<Thread, "comments"> {
   labels: string[];
-  comments: (Comment & { listedAt: number })[];
+  comments: (Comment & { listedAt: number; touchedAt: number })[];
   reviews: Review[];
   closedBy?: Person;
   createdAt: number;
@@ -43,14 +43,23 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
   const personOf = (login: string): Person => ({ login, isBot: login === APP });
   const refusal = (status: number, reason: string) => new Refusal({ method: "ANY", path: "/" }, status, reason);
   const existing = () => threads.filter(({ isDeleted }) => !isDeleted);
-  const listed = () => existing().filter(({ listedAt }) => listedAt <= now());
+  const listed = () =>
+    existing()
+      .filter(({ listedAt }) => listedAt <= now())
+      .reverse();
+  const timestamp = (time: number) => `${new Date(time).toISOString().slice(0, 19)}Z`;
   const headOf = ({ open, pull }: StoredThread) => (open && remote.tips.get(pull?.head ?? "")) || (pull?.commit ?? "");
-  const commentView = ({ listedAt: _, ...comment }: StoredThread["comments"][number]) => comment;
+  const commentView = ({ listedAt: _, touchedAt: __, ...comment }: StoredThread["comments"][number]) => comment;
 
   function find(number: number): StoredThread {
     const thread = threads[number - 1];
-    if (!thread || thread.isDeleted) throw refusal(404, "Not Found");
+    if (!thread) throw refusal(404, "Not Found");
+    if (thread.isDeleted) throw refusal(410, "This issue was deleted");
     return thread;
+  }
+
+  function checkText({ title = "A title", body = "" }: { title?: string; body?: string }): void {
+    if (title.trim() === "" || title.length > 256 || body.length > 65_536) throw refusal(422, "Validation Failed");
   }
 
   function view({ number, url, kind, open, title, body, author, comments }: StoredThread): Thread {
@@ -62,6 +71,7 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
   }
 
   function open(login: string, given: Pick<StoredThread, "title" | "body" | "labels" | "pull">) {
+    checkText(given);
     const number = threads.length + 1;
     const url = `${URL}/${given.pull ? "pull" : "issues"}/${number}`;
     const times = { createdAt: now(), touchedAt: now(), listedAt: now() + lag() };
@@ -82,16 +92,19 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
 
   function setOpen(login: string, thread: StoredThread, isOpen: boolean): void {
     if (thread.open === isOpen) return;
-    if (thread.pull && isOpen && (thread.pull.mergedBy || !remote.tips.has(thread.pull.head)))
+    const { pull } = thread;
+    if (pull && isOpen && (pull.mergedBy || !remote.tips.has(pull.head) || hasOpenPull(pull.head, pull.base)))
       throw refusal(422, "state cannot be changed");
     if (thread.pull) thread.pull.commit = headOf(thread);
     thread.stale = { until: now() + lag(), open: thread.open };
-    Object.assign(thread, { open: isOpen, touchedAt: now(), closedBy: isOpen ? undefined : personOf(login) });
+    Object.assign(thread, { open: isOpen, touchedAt: now(), closedBy: isOpen ? thread.closedBy : personOf(login) });
   }
 
   function comment(login: string, number: number, body: string): number {
     const thread = find(number);
-    const times = { createdAt: new Date(now()).toISOString(), listedAt: now() + lag() };
+    checkText({ body });
+    if (body.trim() === "") throw refusal(422, "body cannot be blank");
+    const times = { createdAt: timestamp(now()), touchedAt: now(), listedAt: now() + lag() };
     thread.comments.push({ id: ++lastId, thread: number, author: personOf(login), body, edited: false, ...times });
     thread.touchedAt = now();
     return lastId;
@@ -100,16 +113,18 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
   function editComment(id: number, body: string): void {
     const found = threads.flatMap(({ comments }) => comments).find((comment) => comment.id === id);
     if (!found) throw refusal(404, "Not Found");
-    Object.assign(found, { body, edited: true });
+    Object.assign(found, { body, edited: true, touchedAt: now() });
   }
 
   const pullsFrom = (head: string, base: string) =>
     existing().filter(({ pull }) => pull?.head === head && pull.base === base);
+  const hasOpenPull = (head: string, base: string) => pullsFrom(head, base).some(({ open }) => open);
 
   function openPull(login: string, { title, body, head, base }: Parameters<Forge["createPull"]>[0]) {
     const commit = remote.tips.get(head);
     if (!commit) throw refusal(422, "head is invalid");
-    if (pullsFrom(head, base).some(({ open }) => open)) return { kind: "exists" as const };
+    if (hasOpenPull(head, base)) return { kind: "exists" as const };
+    if (remote.contains(remote.tips.get(base), commit)) throw refusal(422, `No commits between ${base} and ${head}`);
     return { kind: "created" as const, ...open(login, { title, body, labels: [], pull: { head, base, commit } }) };
   }
 
@@ -121,7 +136,7 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
       url,
       state: pull.mergedBy ? "merged" : open ? "open" : "closed",
       mergedBy: pull.mergedBy,
-      createdAt: new Date(thread.createdAt).toISOString(),
+      createdAt: timestamp(thread.createdAt),
       head: { branch: pull.head, commit: headOf(thread), isFork: false },
       base: pull.base,
       conflicts: open && conflicting.has(headOf(thread)),
@@ -175,7 +190,7 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
       commentsSince: call("commentsSince", (time) =>
         existing()
           .flatMap(({ comments }) => comments)
-          .filter(({ listedAt, createdAt }) => listedAt <= now() && createdAt >= time)
+          .filter(({ listedAt, touchedAt }) => listedAt <= now() && touchedAt >= Date.parse(time))
           .sort((a, b) => a.id - b.id)
           .map(commentView),
       ),
@@ -187,10 +202,14 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
       ),
       edit: call("edit", (number, { title, body, state }) => {
         const thread = find(number);
+        checkText({ title, body });
         if (state) setOpen(APP, thread, state === "open");
         Object.assign(thread, { title: title ?? thread.title, body: body ?? thread.body, touchedAt: now() });
       }),
-      label: call("label", (number, label) => void find(number).labels.push(label)),
+      label: call("label", (number, label) => {
+        find(number).labels.push(label);
+        find(number).touchedAt = now();
+      }),
       assign: call("assign", (number) => void find(number)),
       comment: call("comment", (number, body) => void comment(APP, number, body)),
       editComment: call("editComment", editComment),

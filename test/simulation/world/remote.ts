@@ -55,6 +55,13 @@ export function memoryRemote() {
     commitTexts,
     tree: (branch: string) => treeAt(tips.get(branch)),
 
+    /** Whether `ancestor` is `commit`, or in its history. */
+    contains(commit: string | undefined, ancestor: string | undefined): boolean {
+      let at = commit;
+      while (at && at !== ancestor) at = commits.get(at)?.parent;
+      return at === ancestor;
+    },
+
     /** A person's push. */
     async push(branch: string, message: string, texts: Iterable<[string, string | null]>): Promise<void> {
       const from = tips.get(branch);
