@@ -1,9 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { MUTANTS } from "./mutants.mjs";
-
-const ROOT = join(import.meta.dirname, "../..");
+import { MUTANTS, mutated, pathOf } from "./mutants.mjs";
 
 /**
  * Bundles the simulation with the product's source into `folder`, and gives the file. In one bundle a lazy import reads
@@ -22,12 +19,9 @@ export async function bundleSimulation(folder, mutantName) {
       onResolve({ filter: /\/files\/read-file\.ts$/ }, ({ importer }) =>
         importer.endsWith("parse-cache.ts") ? { path: join(import.meta.dirname, "world/read-once.ts") } : undefined,
       );
-      onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        if (!mutant || path !== join(ROOT, mutant.file)) return undefined;
-        const parts = readFileSync(path, "utf8").split(mutant.from);
-        if (parts.length !== 2) throw new Error(`${mutant.file} must hold this once, to be mutated: ${mutant.from}`);
-        return { contents: parts.join(mutant.to), loader: "ts" };
-      });
+      onLoad({ filter: /\.ts$/ }, ({ path }) =>
+        mutant && path === pathOf(mutant) ? { contents: mutated(mutant), loader: "ts" } : undefined,
+      );
     },
   };
   await build({

@@ -13,7 +13,7 @@ const MOST_FAILURES = 20;
 if (isMainThread) process.exitCode = await main();
 else {
   const { runSeeds } = await import(workerData);
-  parentPort.on("message", async ({ from, to }) => parentPort.postMessage(await runSeeds(from, to)));
+  parentPort.on("message", async (batch) => parentPort.postMessage(await runSeeds(batch)));
 }
 
 async function main() {
@@ -31,7 +31,9 @@ async function main() {
   try {
     const { bundleSimulation } = await import("./bundle.mjs");
     const bundle = pathToFileURL(await bundleSimulation(folder, values.mutant)).href;
-    const { ran, counts, failures } = await runAll(bundle, range, number("workers", availableParallelism()));
+    const workers = number("workers", availableParallelism());
+    const mostFailures = values.mutant ? 1 : MOST_FAILURES;
+    const { ran, counts, failures } = await runAll(bundle, { ...range, workers, mostFailures });
     const { user, system } = process.cpuUsage();
     const shown = values.seed ? range.from : failures[0]?.seed;
     if (!values.seed)
@@ -46,7 +48,7 @@ async function main() {
   }
 }
 
-async function runAll(bundle, { from, to }, workers) {
+async function runAll(bundle, { from, to, workers, mostFailures }) {
   const all = { ran: 0, counts: {}, failures: [] };
   let next = from;
   async function work() {
@@ -54,8 +56,8 @@ async function runAll(bundle, { from, to }, workers) {
       workerData: bundle,
       resourceLimits: { maxYoungGenerationSizeMb: 192 },
     });
-    while (next <= to && all.failures.length < MOST_FAILURES) {
-      worker.postMessage({ from: next, to: Math.min(to, next + BATCH - 1) });
+    while (next <= to && all.failures.length < mostFailures) {
+      worker.postMessage({ from: next, to: Math.min(to, next + BATCH - 1), mostFailures });
       next += BATCH;
       const [{ ran, counts, failures }] = await once(worker, "message");
       all.ran += ran;

@@ -1,3 +1,15 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const pathOf = ({ file }) => join(import.meta.dirname, "../..", file);
+
+/** The source of a mutant's file, with the fault in it. */
+export function mutated(mutant) {
+  const parts = readFileSync(pathOf(mutant), "utf8").split(mutant.from);
+  if (parts.length !== 2) throw new Error(`${mutant.file} must hold this once, to be mutated: ${mutant.from}`);
+  return parts.join(mutant.to);
+}
+
 /** Faults to put into the product as it is bundled, each with the guarantee that the oracle must then find broken. */
 export const MUTANTS = {
   claim: {

@@ -1,17 +1,23 @@
 import { shrink } from "./shrink.ts";
 import { type Outcome, simulate } from "./simulate.ts";
 
-export { simulate };
-
 export interface Batch {
   ran: number;
   counts: Outcome["counts"];
   failures: { seed: number; guarantee: string; detail: string }[];
 }
 
-export async function runSeeds(from: number, to: number, { stopsEarly = false } = {}): Promise<Batch> {
+export async function runSeeds({
+  from,
+  to,
+  mostFailures,
+}: {
+  from: number;
+  to: number;
+  mostFailures: number;
+}): Promise<Batch> {
   const batch: Batch = { ran: 0, counts: {}, failures: [] };
-  for (let seed = from; seed <= to && !(stopsEarly && batch.failures.length > 0); seed++) {
+  for (let seed = from; seed <= to && batch.failures.length < mostFailures; seed++) {
     const { violation, counts } = await simulate(seed);
     batch.ran++;
     for (const [what, count] of Object.entries(counts)) batch.counts[what] = (batch.counts[what] ?? 0) + count;

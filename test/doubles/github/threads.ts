@@ -74,7 +74,7 @@ export function openPull(world: World, by: string, request: Text & { head: strin
   const head = request.head.replace(/^acme:/, "");
   const [commit, baseTip] = [world.git.tip(head), world.git.tip(base)];
   if (!commit || !baseTip) throw invalid(commit ? "base" : "head");
-  if (world.threads.some(({ state, pull }) => state === "open" && pull?.head === head && pull.base === base)) {
+  if (hasOpenPull(world, { head, base })) {
     throw invalid("head", `A pull request already exists for acme:${head}.`);
   }
   if (world.git.contains(baseTip, commit)) throw invalid("head", `No commits between ${base} and ${head}`);
@@ -87,6 +87,10 @@ export function openPull(world: World, by: string, request: Text & { head: strin
   return thread;
 }
 
+function hasOpenPull(world: World, { head, base }: { head: string; base: string }): boolean {
+  return world.threads.some(({ state, pull }) => state === "open" && pull?.head === head && pull.base === base);
+}
+
 export function setHead(world: World, thread: StoredPull, commit: string): void {
   thread.pull.commit = commit;
   world.git.run("update-ref", `refs/pull/${thread.number}/head`, commit);
@@ -97,7 +101,8 @@ export function setState(world: World, by: string, thread: StoredThread, state: 
   if (thread.state === state) return;
   if (state === "open" && isPull(thread)) {
     const commit = world.git.tip(thread.pull.head);
-    if (thread.pull.mergedBy || !commit) throw invalid("state", "state cannot be changed");
+    if (thread.pull.mergedBy || !commit || hasOpenPull(world, thread.pull))
+      throw invalid("state", "state cannot be changed");
     setHead(world, thread, commit);
   }
   thread.state = state;

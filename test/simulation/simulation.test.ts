@@ -1,0 +1,56 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { MUTANTS, mutated } from "./mutants.mjs";
+
+function simulate(...args) {
+  const command = [join(import.meta.dirname, "main.mjs"), "--workers=1", ...args];
+  return spawnSync(process.execPath, command, { encoding: "utf8" });
+}
+
+/** A simulation in which nothing happens passes too. */
+const MUST_OCCUR = [
+  ...["crash before", "crash after", "request lost", "answer lost", "stall"].flatMap((fault) =>
+    ["a push", "a read", "a write to a service"].map((call) => `${fault}: ${call}`),
+  ),
+  ...["dropped", "repeated", "delayed"].map((fault) => `event ${fault}`),
+  ...["phase", "step", "command", "todo", "route", "spawn", "schedule", "chat"].map((cause) => `jobs: ${cause}`),
+  "list lags",
+  "clock skewed",
+  "pushes that lost a race",
+  "claims expired under a live runner",
+  "claims taken from a dead runner",
+  "a person edits what was shown, and then approves",
+  "a person answers with no write access",
+  "gates passed by approval",
+  "gates passed by a merge",
+  "gates: day-budget",
+  "gates: project-budget",
+  "chat messages sent",
+  "projects done",
+];
+
+test("300 seeds keep every guarantee, and meet every kind of fault and job", () => {
+  const { stdout, stderr, status } = simulate("--to=300");
+  expect(stdout + stderr).toContain("300 of 300 seeds passed");
+  expect(status).toBe(0);
+  expect(MUST_OCCUR.filter((what) => !stdout.includes(` ${what}\n`))).toEqual([]);
+});
+
+test.each(["claim", "digest", "adoption"])("without the %s check, a seed fails and is shrunk", (name) => {
+  const { stdout, status } = simulate(`--mutant=${name}`, "--to=1000");
+  expect(stdout).toContain(`Broken: ${MUTANTS[name].breaks}`);
+  expect(status).toBe(1);
+  const [, before, after] = /^Seed \d+, shrunk from (\d+) random choices to (\d+):$/m.exec(stdout);
+  expect(Number(after)).toBeLessThan(before / 2);
+});
+
+test("a seed tells the same story every time", () => {
+  const [first, second] = [1, 2].map(() => simulate("--seed=137").stdout.split("Seed 137 passes.")[0]);
+  expect(first).toContain("commits:");
+  expect(second).toBe(first);
+});
+
+test("every mutant still fits the product's source", () => {
+  for (const mutant of Object.values(MUTANTS)) expect(() => mutated(mutant)).not.toThrow();
+});
