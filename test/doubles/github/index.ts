@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bareRepository, type Files } from "./bare-repository.ts";
+import { checkpoint } from "./checkpoint.ts";
 import { emit } from "./events.ts";
 import { prepareForHttp } from "./git-http.ts";
 import { person } from "./person.ts";
@@ -95,6 +96,8 @@ export async function startGitHub(options: Options = {}) {
     },
     deleteIssue: (number: number) => removeIssue(number, "deleted"),
     transferIssue: (number: number) => removeIssue(number, "transferred"),
+
+    checkpoint: () => checkpoint(world),
 
     async close(): Promise<void> {
       const closed = once(server.close(), "close");
