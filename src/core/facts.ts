@@ -199,7 +199,7 @@ export interface Offered {
   serial: number;
   digest: string;
   result:
-    | { kind: "ready"; offer: Offer; update?: RefUpdate }
+    | { kind: "ready"; offer: Offer; update?: RefUpdate; ifRefused?: { offer: Offer; update?: RefUpdate } }
     | { kind: "unchanged" }
     | { kind: "missing"; branch: string }
     | { kind: "conflict"; files: string[] }

@@ -31,10 +31,13 @@ async function offerWork(around: Surroundings, { project }: Request, snapshot: S
     base,
     check: snapshot.definitions.settings.check?.run,
   });
+  const { head, update, marked } = offer;
+  const shown = { kind: "work", branch, head, files, more_files, cautions } as const;
   return {
     kind: "ready",
-    update: offer.update,
-    offer: { kind: "work", branch, head: offer.head, files, more_files, cautions },
+    update,
+    offer: shown,
+    ifRefused: marked && { update: marked.update, offer: { ...shown, head: marked.head, skips_ci: true } },
   };
 }
 

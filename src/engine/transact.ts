@@ -165,7 +165,10 @@ function afterRefusal({ world }: Runtime, facts: Fact[], { branches, reason }: R
     facts.map((fact): Fact | Promise<Fact> => {
       const update = updateOf(fact);
       if (!update || !branches.includes(update.branch)) return fact;
-      if (fact.kind === "offered") return { ...fact, result: { kind: "refused", reason } };
+      if (fact.kind === "offered") {
+        const other = fact.result.kind === "ready" && fact.result.ifRefused;
+        return { ...fact, result: other ? { kind: "ready", ...other } : { kind: "refused", reason } };
+      }
       if (fact.kind !== "job-ended") return fact;
       return world.rescue({ ...fact, update }, again ? { kind: "give-up", reason } : { kind: "refused" });
     }),

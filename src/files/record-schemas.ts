@@ -217,6 +217,7 @@ const offer = v.variant("kind", [
     files: many(changedFile),
     more_files: zero,
     cautions: many(text),
+    skips_ci: maybe(flag),
   }),
   v.object({ kind: v.literal("report"), branch: text, head: text, name: text, copy: text }),
 ]);

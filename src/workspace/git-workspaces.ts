@@ -8,7 +8,8 @@ import { mergeBase, mergeTrees, sourceChanges } from "./merges.ts";
 import { openWorktree } from "./open-worktree.ts";
 import { exactPatch } from "./patches.ts";
 import { runningCi, skippingCi, skipsCi } from "./skip-ci.ts";
-import type { IsState, Merged, Workspaces } from "./workspaces.ts";
+import { unmarkHistory } from "./unmark-history.ts";
+import type { Head, IsState, Merged, Workspaces } from "./workspaces.ts";
 
 /** How many commits of the default branch are tried as the squash of a work branch. */
 const SQUASH_CANDIDATES = 20;
@@ -86,10 +87,15 @@ export function gitWorkspaces(repository: GitRepository): Workspaces {
       }
 
       const behind = (await sourceChanges(git, [base, main], isState)).length > 0;
-      if (!behind && !(await skipsCiAt(head))) return { kind: "ready", head, files };
-      const content = behind ? { tree, parents: [head, main] } : { tree: `${head}^{tree}`, parents: [head] };
-      const to = await commitTree(git, { ...content, message: runningCi(message) });
-      return { kind: "ready", head: to, update: { branch, from: head, to }, files };
+      const isFit = !behind && !(await skipsCiAt(head));
+      const readyOn = async (parent: string): Promise<Head> => {
+        const content = behind ? { tree, parents: [parent, main] } : { tree: `${head}^{tree}`, parents: [parent] };
+        const to = isFit ? parent : await commitTree(git, { ...content, message: runningCi(message) });
+        return to === head ? { head } : { head: to, update: { branch, from: head, to } };
+      };
+      const [asItIs, unmarked] = await Promise.all([readyOn(head), unmarkHistory(repository, head, main)]);
+      if (unmarked === head) return { kind: "ready", ...asItIs, files };
+      return { kind: "ready", ...(await readyOn(unmarked)), marked: asItIs, files };
     },
 
     async merge({ branch, into, message }): Promise<Merged> {

@@ -31,7 +31,7 @@ const NEVER_SOURCE = ["node_modules", "__pycache__"];
 export async function openJobFolder(repository: GitRepository, tree: string): Promise<JobFolder> {
   const [tracked] = await Promise.all([
     treeEntries(repository.git, tree, { encoding: BYTES }),
-    repository.complete(tree),
+    repository.complete([`${tree}^{tree}`]),
   ]);
   const home = await realpath(await mkdtemp(join(tmpdir(), "forgeline-job-")));
   const dir = join(home, "work");

@@ -23,7 +23,7 @@ export interface Workspaces {
   wasRewritten(update: RefUpdate): Promise<boolean>;
   /** What `update` would add to its branch, as a patch that `git apply` takes. */
   patch(update: RefUpdate): Promise<string>;
-  /** Readies the branch for review: the default branch taken in, under a head that does not skip CI. */
+  /** Readies the branch for review: the default branch taken in, and no commit of ours that skips CI. */
   offer(options: { branch: string; message: string; isState: IsState }): Promise<Offer>;
   /** A merge commit of the branch into `into`, as an update of `into`. */
   merge(options: { branch: string; into: string; message: string }): Promise<Merged>;
@@ -37,8 +37,14 @@ export type Offer =
   /** There is no such branch, or merging it would change nothing. */
   | { kind: "unchanged" }
   | { kind: "conflict"; files: string[] }
-  /** There is no `update` when the head is fit for review as it is. */
-  | { kind: "ready"; head: string; update?: RefUpdate; files: ChangedFile[] };
+  /** Where the update replaces commits to take their marks out, `marked` is one that only adds to the branch. */
+  | ({ kind: "ready"; files: ChangedFile[]; marked?: Head } & Head);
+
+/** There is no `update` when the head is fit for review as it is. */
+export interface Head {
+  head: string;
+  update?: RefUpdate;
+}
 
 /** A mode and a blob's id, by path. */
 export type Sources = ReadonlyMap<string, { mode: string; id: string }>;

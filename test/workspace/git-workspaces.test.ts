@@ -128,6 +128,27 @@ describe.each(["a remote", "a clone"])("in %s", (kind) => {
     expect(await offer()).toEqual({ kind: "unchanged" });
   });
 
+  test("an offer takes our marks out of the history, and keeps each commit of a person's", async () => {
+    const { origin, open, land, show } = await world((origin) => origin.push({ "first.txt": "1" }, branch));
+    const first = show("rev-parse", branch);
+    for (const round of [1, 2]) {
+      const worktree = await open();
+      writeFiles(worktree.dir, { "a.txt": `job ${round}\n` });
+      await land(await worktree.save(`Voilà ${round}, voilà`));
+      origin.push({ "b.txt": `reviewer ${round}\n` }, branch);
+    }
+    const history = () => show("log", "--format=%T %an %ad %cn %B", branch).replace(/\n+/g, "\n");
+    const before = history();
+    // A runner that has seen none of the earlier files makes the offer.
+    const fresh = using(await openers[kind](origin));
+    await fresh.land((await fresh.offer()).update);
+    expect(before.split("[skip ci]\n")).toHaveLength(3);
+    expect(history()).toBe(before.replaceAll("[skip ci]\n", ""));
+    expect(show("rev-parse", `${branch}~4`)).toBe(first);
+    expect(await fresh.offer()).not.toHaveProperty("update");
+    show("fsck", "--strict");
+  });
+
   test("a squash-merged branch is unchanged, also after later edits to its lines", async () => {
     const { origin, offer } = await world((origin) => {
       origin.push({ "a.txt": "work\n", "projects/p.md": "1" }, branch);

@@ -5,6 +5,7 @@ import type { Offered } from "../facts.ts";
 import { postNotice } from "../gates/notices.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
 import { reportFile } from "../layout.ts";
+import { indent } from "../plain-text.ts";
 import type { Offer, Project } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { enter, recordResult } from "./move-project.ts";
@@ -33,7 +34,7 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
   switch (result.kind) {
     case "ready":
       if (result.update) draft.updates.push(result.update);
-      openApproval(draft, project, node, result.offer);
+      openApproval(draft, project, node, { offer: result.offer });
       break;
     case "unchanged":
       skipGate(draft, project, node);
@@ -47,7 +48,11 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
       break;
     }
     case "refused":
-      blockProject(draft, project, { title: "The branch cannot be pushed", summary: result.reason });
+      // A report needs no branch to be read and approved.
+      if (node.review.length > 0) {
+        const why = `This is an issue, as the branch for its pull request was refused:\n\n${indent(result.reason)}`;
+        openApproval(draft, project, node, { why });
+      } else blockProject(draft, project, { title: "The branch cannot be pushed", summary: result.reason });
       break;
   }
 }
@@ -64,7 +69,12 @@ export function reworkNode(draft: Draft, project: Project, node: GateNode): stri
   return node.onChanges ?? worked?.node ?? node.id;
 }
 
-function openApproval(draft: Draft, project: Project, node: GateNode, offer?: Offer): void {
+function openApproval(
+  draft: Draft,
+  project: Project,
+  node: GateNode,
+  { offer, why }: { offer?: Offer; why?: string } = {},
+): void {
   const results = project.progress.trail.filter(
     (visit) => visit.result && nodeOf(draft, project, visit.node)?.kind === "task",
   );
@@ -76,7 +86,7 @@ function openApproval(draft: Draft, project: Project, node: GateNode, offer?: Of
   const gate = openGate(draft, project, {
     reason: "approval",
     title: titleOf(node.task, 120) || `Approve ${node.id}`,
-    summary: [explanation, ...summaries].filter(Boolean).join("\n\n"),
+    summary: [explanation, ...summaries, why].filter(Boolean).join("\n\n"),
     reports: node.review,
   });
   Object.assign(gate, { digest: approvalDigest(draft, project, node), approvals: node.approvals, offer });

@@ -65,7 +65,16 @@ export interface ShownReport {
 }
 
 export type Offer =
-  | { kind: "work"; branch: string; head: string; files: ChangedFile[]; more_files: number; cautions: string[] }
+  | {
+      kind: "work";
+      branch: string;
+      head: string;
+      files: ChangedFile[];
+      more_files: number;
+      cautions: string[];
+      /** The branch takes no force push, so its commits keep their skip-CI marks. */
+      skips_ci?: boolean;
+    }
   /** The branch adds the report as `copy`. */
   | { kind: "report"; branch: string; head: string; name: string; copy: string };
 

@@ -102,7 +102,8 @@ function workDetails(offer: Extract<Offer, { kind: "work" }>, { project, linkTo 
   return [
     folded(`Changed files (${offer.files.length + offer.more_files})`, files.join("\n")),
     reports?.length && folded(`Reports (${reports.length})`, reports.map((link) => `- ${link}`).join("\n")),
-    "<sub>If you squash, take the work commits' skip-CI marks out of the message, or CI will skip the merged commit.</sub>",
+    offer.skips_ci &&
+      "**Squash, and take the skip-CI marks out of the message**, or CI may skip the merged commit. Forgeline removes them itself where `forgeline/**` branches allow force pushes.",
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -16,8 +16,8 @@ export interface GitRepository extends Repository {
   readonly git: Git;
   /** Fetches history behind `branches` until the two commits' merge base is certain. */
   connect(commits: [string, string], branches: string[]): Promise<void>;
-  /** Fetches, in one batch, the blobs of this tree that are missing. */
-  complete(tree: string): Promise<void>;
+  /** Fetches, in one batch, the missing blobs of a tree, or of a range of commits as `git rev-list` takes it. */
+  complete(revisions: string[]): Promise<void>;
 }
 
 interface Storage {
@@ -76,9 +76,9 @@ export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage)
         await refTurns(async () => (await isCutOff(commits)) && deepen(origin, branches, amount));
       }
     },
-    async complete(tree) {
+    async complete(revisions) {
       if (!origin) return;
-      const objects = await gitText(git, ["rev-list", "--objects", "--quiet", "--missing=print", `${tree}^{tree}`]);
+      const objects = await gitText(git, ["rev-list", "--objects", "--quiet", "--missing=print", ...revisions, "--"]);
       const missing = objects.match(/(?<=^\?)\w+/gm);
       if (missing) await fetchBlobs(origin, missing);
     },

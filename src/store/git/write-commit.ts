@@ -4,7 +4,7 @@ import { treeEntries } from "./read-objects.ts";
 import { configured, type Git, gitText } from "./run-git.ts";
 
 const NAME = "Forgeline";
-const EMAIL = "forgeline@users.noreply.github.com";
+export const EMAIL = "forgeline@users.noreply.github.com";
 const DRAFT_REF = "refs/forgeline/draft";
 
 type Draft = Parameters<Repository["commit"]>[0];

@@ -24,7 +24,9 @@ function announce(world: World, by: string, { branch, before, after }: RefUpdate
   if (by === BOT) return;
   const deleted = after === NO_COMMIT;
   const head_commit = deleted ? null : { id: after, message: world.git.message(after) };
-  if (head_commit && skipsCi(head_commit.message)) return;
   const created = before === NO_COMMIT;
+  // GitHub has said that a mark on any commit of a push counts, and not only on its head.
+  const range = created ? ["-1", after] : [`${before}..${after}`];
+  if (!deleted && skipsCi(world.git.run("log", "--format=%B", ...range))) return;
   emit(world, by, "push", { ref: `refs/heads/${branch}`, before, after, created, deleted, head_commit });
 }

@@ -64,12 +64,12 @@ export function bareRepository(root: string, defaultBranch: string) {
       return raw(["fast-import", "--quiet", "--date-format=now"], { input: stream.join("\n") }).trim();
     },
 
-    /** New commits, even where a fast-forward would do, as on GitHub. */
+    /** New commits, even where a fast-forward would do, and none that is empty, as on GitHub. */
     rebased(base: string, head: string): string {
       const cwd = join(root, "rebase");
       run("worktree", "add", "-q", "--detach", cwd, head);
       try {
-        raw(["rebase", "-q", "--force-rebase", base], { cwd });
+        raw(["rebase", "-q", "--force-rebase", "--no-keep-empty", base], { cwd });
         return raw(["rev-parse", "HEAD"], { cwd }).trim();
       } finally {
         rmSync(cwd, { recursive: true });

@@ -27,11 +27,18 @@ case " $RULED " in *" $ref "*)
   echo "error: GH013: Repository rule violations found for $ref." >&2
   refuse "push declined due to repository rule violations"
 esac
-[ -n "$IS_APP" ] || exit 0
 case $new in *[!0]*) ;; *) exit 0 ;; esac
+case " $UNFORCED :$old" in *" $ref "*:*[!0]*)
+  git merge-base --is-ancestor $old $new || {
+    echo "error: GH013: Repository rule violations found for $ref." >&2
+    echo "- Cannot force-push to this branch" >&2
+    refuse "push declined due to repository rule violations"
+  }
+esac
+[ -n "$IS_APP" ] || exit 0
 case $old in *[!0]*) range="$old $new" ;; *) range="--diff-filter=d HEAD $new" ;; esac
 for path in $(git diff-tree -r --name-only $range -- .github/workflows); do
-  for tip in $(git for-each-ref --format='%(objectname)' refs/heads); do
+  for tip in $(git for-each-ref --format='%(objectname)' $WORKFLOW_SOURCES); do
     git diff-tree -r --quiet $tip $new -- "$path" && continue 2
   done
   refuse "refusing to allow a GitHub App to create or update workflow \\\`$path\\\` without \\\`workflows\\\` permission"
@@ -77,6 +84,10 @@ export async function serveGit(world: World, request: Incoming, service: string)
     GIT_PROTOCOL: headers["git-protocol"]?.toString(),
     PROTECTED: settings.access[login] === "admin" ? "" : refs(settings.protectedBranches),
     RULED: refs(ruled.map(([branch]) => branch)),
+    UNFORCED: refs(
+      Object.keys(settings.rules).filter((branch) => settings.rules[branch]?.includes("non_fast_forward")),
+    ),
+    WORKFLOW_SOURCES: settings.workflowsFrom === "any branch" ? "refs/heads" : refs([world.defaultBranch]),
     IS_APP: login === BOT ? "1" : "",
     REPORT: reportFile,
   });

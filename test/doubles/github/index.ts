@@ -127,6 +127,7 @@ function newWorld({ files = { "README.md": "# Shop\n" }, defaultBranch = "main",
       workflowStates: {},
       protectedBranches: [],
       rules: {},
+      workflowsFrom: "any branch",
       permissions: {
         contents: "write",
         issues: "write",

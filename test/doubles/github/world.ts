@@ -23,6 +23,8 @@ export interface Settings {
   protectedBranches: string[];
   /** Rulesets, by branch. `update` and `pull_request` refuse everyone's pushes. */
   rules: Record<string, ("update" | "pull_request" | "creation" | "deletion" | "non_fast_forward")[]>;
+  /** Where a workflow file must already be for the workflow's token to push it. GitHub documents it only for OAuth. */
+  workflowsFrom: "any branch" | "the default branch";
   /** The workflow's `permissions`. */
   permissions: Partial<Record<Permission, "read" | "write">>;
   access: Record<string, "admin" | "write" | "read" | "none">;
