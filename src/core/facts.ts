@@ -2,6 +2,7 @@ import type { RefUpdate } from "./git-terms.ts";
 import type { PlainWorkflow } from "./projects/workflow-of.ts";
 import type { Job, JobFault, Offer, Outcome, Schedule, Todo, Wait } from "./records.ts";
 import type { Spend } from "./spend.ts";
+import type { Target } from "./target.ts";
 
 /** Something that happened outside the state. Deciding on a fact twice does no more than deciding on it once. */
 export type Fact =
@@ -97,6 +98,8 @@ export interface JobRequested {
   thread?: { number: number; comment: number };
   /** The job that spawns it, with what it hands over of its own limits. */
   parent?: { job: string; nonce: string; depth: number; usd: number; spawns: number };
+  /** The conversation that spawns it. */
+  target?: Target;
 }
 
 /** `job` is the record as it was read, which brings a finished job back. */
@@ -114,7 +117,8 @@ export interface ScheduleChanged {
   id: string;
   /** Left out, the schedule is deleted. */
   to?: Schedule;
-  maker: { name: string; ownOnly: boolean };
+  /** A bot's `origin` is where it was spoken to. */
+  maker: { name: string; bot?: { isLeader: boolean; origin?: Target } };
 }
 
 export type TodoFields = Partial<Pick<Todo, "title" | "status" | "bot" | "for" | "priority" | "after">>;

@@ -231,7 +231,7 @@ export const gateSchema = v.object({
   visit: maybe(count),
   job: maybe(text),
   todos: many(text),
-  spawn: maybe(v.object({ bot: text, message: text, by: maybe(text), work: maybe(text), ...scheduled })),
+  spawn: maybe(v.object({ bot: text, message: text, by: maybe(text), work: maybe(text), ...scheduled, depth: zero })),
   created: time,
   digest: text,
   marker: text,

@@ -6,7 +6,7 @@ import { RUN_STATUSES, type Schedule, type ScheduleRecord } from "../core/record
 import { cronProblem } from "../core/schedules/cron.ts";
 import { isTimeZone } from "../core/schedules/wall-clock.ts";
 import { MOST_SCHEDULES } from "../core/schedules/why-not-changed.ts";
-import { CHANNELS } from "../core/target.ts";
+import { CHANNEL_FACTS, CHANNELS } from "../core/target.ts";
 import { check, fields } from "./check.ts";
 import { type Document, readDocument } from "./document.ts";
 import { choice, count, flag, scalar, text, time } from "./scalars.ts";
@@ -54,6 +54,8 @@ function clash({ bot, workflow, skill, inputs, output, channel, channel_target }
   if (workflow && other) return `A schedule with a "workflow" takes no "${other}". Set that in the workflow's nodes.`;
   if (channel === "github" && !/^(#?[1-9]\d{0,9})?$/.test(channel_target ?? ""))
     return 'On GitHub, "channel_target" is the number of an issue, such as 12.';
+  if (channel && CHANNEL_FACTS[channel].tokenEnv && /\s/.test(channel_target ?? ""))
+    return `For ${channel}, "channel_target" is a chat's id, which has no spaces.`;
   if (channel_target && !channel) return 'A schedule with a "channel_target" needs a "channel" too.';
   return undefined;
 }

@@ -122,7 +122,7 @@ export async function forge(options: ForgeOptions): Promise<Leader> {
       connections = [];
       talks.resume();
       talks.keepTime({
-        firesSchedules: true,
+        fires: "all",
         everyMs: options.tickMs,
         holds: () => handler !== undefined,
         tell: (sessionId, text) => handler?.(outbound({ sessionId }, { text, timedOut: false })),

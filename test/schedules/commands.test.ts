@@ -2,14 +2,9 @@ import { expect, test } from "vitest";
 import { settingsFile } from "../../src/setup/settings-file.ts";
 import { finish, GREET, newSquad, ONE_JOB, originOf } from "../support/cli.ts";
 import { shipped } from "../todos/world.ts";
+import { makeDue } from "./world.ts";
 
-const recordOf = (id: string) => `projects/_forgeline/schedules/${id}.md`;
 const botWith = (tools: string) => `---\ndescription: Plans.\ntools: [${tools}]\n---\nYou plan.\n`;
-
-/** Sets a schedule's next slot back, as if time had passed. */
-function makeDue(squad, id: string) {
-  squad.commit({ [recordOf(id)]: squad.read(recordOf(id)).replace(/^next: .*/m, "next: 2026-01-01T00:00:00Z") });
-}
 
 test("a schedule from the CLI is set, changed, run with its skill, read back and deleted", async () => {
   const squad = await newSquad({
@@ -40,6 +35,10 @@ test("the CLI refuses what is wrong, and what forgeline.yml defines", async () =
   expect(await errorOf("set", "x", "Go.", "--cron", "0 0 31 2 *")).toMatch(/never fire.*@daily/);
   expect(await errorOf("set", "x", "Go.")).toBe("A new schedule needs its cron.");
   expect(await errorOf("set", "x", "Go.", "--cron", "@daily", "--bot", "woker")).toMatch(/Did you mean "worker"/);
+  const to = (channel: string) =>
+    errorOf("set", "x", "Go.", "--cron", "@daily", "--bot", "worker", "--channel", channel);
+  expect(await to("slack")).toMatch(/channels.slack.target/);
+  expect(await to("terminal")).toMatch(/in the conversation/);
   expect(await errorOf("set", "own", "--disable")).toMatch(/forgeline.yml:4/);
   expect(await errorOf("delete", "own")).toMatch(/forgeline.yml:4/);
 });

@@ -117,6 +117,14 @@ test("failures with nowhere to go open one gate, however many there are", async 
   expect((await historyOf(squad)).map(({ status }) => status)).toEqual(["failed", "failed"]);
 });
 
+test("a bot's schedule that a person starts again keeps to its maker's depth", async () => {
+  const squad = await clockwork("", { [RECORD]: '---\ncron: "0 9 * * *"\nsource: bot\ndepth: 2\n---\nReport.\n' });
+  for (const time of ["08:50", "09:30"]) await squad.turn(day(1, time));
+  const [{ marker }] = (await squad.finishAll(day(1), failed)).state.gates.values();
+  const { state } = await squad.turn(day(1), [{ kind: "answer", marker, verdict: "approve", by: "alice", words: "" }]);
+  expect([...state.jobs.values()]).toMatchObject([{ schedule: "report", depth: 2 }]);
+});
+
 test("a schedule with inputs runs only when they have changed", async () => {
   const squad = await started({ inputs: ["lessons.md"] });
   const finished = (name: string) => ({
@@ -152,6 +160,7 @@ test.each([
   [[{ ...DAILY, bot: "a", workflow: "b" }], 2, /takes no "bot"/],
   [[{ ...DAILY, channel_target: "7" }], 2, /needs a "channel"/],
   [[{ ...DAILY, channel: "github", channel_target: "general" }], 2, /number/],
+  [[{ ...DAILY, channel: "slack", channel_target: "my team" }], 2, /no spaces/],
   [[{ ...DAILY, id: "../x" }], 2, /letters, digits/],
   [[DAILY, DAILY], 3, /same "id"/],
 ])("%j is refused", (schedules, line, message) => {

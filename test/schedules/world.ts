@@ -61,3 +61,9 @@ export async function clockwork(settings: string, files: Record<string, string> 
 }
 
 export const fired = (plan) => plan?.scheduled.filter(({ kind }) => kind === "fire") ?? [];
+
+/** Sets a schedule's next slot back, as if time had passed. */
+export function makeDue(cli, id: string) {
+  const path = `projects/_forgeline/schedules/${id}.md`;
+  cli.commit({ [path]: cli.read(path).replace(/^next: .*/m, "next: 2026-01-01T00:00:00Z") });
+}

@@ -56,7 +56,12 @@ export const chat: Run = async (invocation) => {
   try {
     if (options.new) await talks.forget(session);
     talks.resume(session);
-    talks.keepTime({ holds: (id) => id === session, tell: (_, text) => deliver({ text, timedOut: false }) });
+    talks.keepTime({
+      // One message is answered without waiting for scheduled work.
+      fires: args.length === 0 ? "own" : undefined,
+      holds: (id) => id === session,
+      tell: (_, text) => deliver({ text, timedOut: false }),
+    });
     if (args.length === 0 && terminal.isInteractive) terminal.note(`Talking to ${leader.name}. Ctrl-D leaves.`);
     for await (const text of args.length > 0 ? [args.join(" ")] : terminal.lines()) {
       // A question that outlives its turn must not be answerable.

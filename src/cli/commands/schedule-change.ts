@@ -32,7 +32,7 @@ async function change(
   const [snapshot, by] = await Promise.all([runtime.read({ fetch: true }), whoAmI()]);
   const wanted = want(snapshot, by);
   let reply: Reply = { text: "" };
-  const after = await commitSchedule(snapshot, wanted, { name: by, ownOnly: false }, async (fact) => {
+  const after = await commitSchedule(snapshot, wanted, { name: by }, async (fact) => {
     const outcome = await tick(runtime, { snapshot, facts: [fact], observe: false });
     reply = await conclude(outcome);
     return outcome.snapshot;

@@ -24,7 +24,7 @@ export function wasRequested(control: Control, key: string): boolean {
 }
 
 export function requestJob(draft: Draft, request: JobRequested): void {
-  const { key, bot, message, by, thread, parent: gift } = request;
+  const { key, bot, message, by, thread, target, parent: gift } = request;
   const id = requestedId(request);
   const parent = gift && giverOf(draft, gift);
   if (draft.jobs.has(id) || wasRequested(draft.control, key)) return;
@@ -34,7 +34,7 @@ export function requestJob(draft: Draft, request: JobRequested): void {
   const origin = thread
     ? { cause: "chat" as const, thread: thread.number, comment: thread.comment }
     : { cause: "spawn" as const };
-  const job = queueJob(draft, { id, bot, ...origin, by, message });
+  const job = queueJob(draft, { id, bot, ...origin, by, message, target });
   if (!gift || !parent) return;
   endow(draft, parent, job, gift);
   useSpawns(draft, parent, 1);

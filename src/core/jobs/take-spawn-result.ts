@@ -45,19 +45,24 @@ export function takeSpawnResult(draft: Draft, job: Job): void {
   } else if (job.thread) {
     const text = `${job.cause === "chat" ? "" : `**${job.bot}:** `}${outcome.slice(0, MOST_TOLD)}${delivery}`;
     for (const told of [text, ...unread]) postNotice(draft, job.thread, told).quotes = true;
-  } else if (job.target) {
+  } else if (job.target && !isFollowed(job)) {
     const text = [job.outcome === "noop" ? "" : `${outcome}${delivery}`, ...unread].filter(Boolean).join("\n\n");
     if (text) postMessage(draft, job.target, { subject: job.id, title: job.schedule ?? job.bot ?? job.id, text });
   } else if (isUnheard(draft, job)) {
-    const { bot = "", message = "", by, work, schedule, skill, inputs, output } = job;
+    const { bot = "", message = "", by, work, schedule, skill, inputs, output, depth } = job;
     const title = `${bot} did not get it done: ${titleOf(message, 60)}`;
     const gate = openGate(draft, undefined, {
       reason: "spawn",
       title,
       summary: `Job ${job.id}: ${outcome.slice(0, MOST_IN_LETTER)}`,
     });
-    gate.spawn = { bot, message, by, work, schedule, skill, inputs, output };
+    gate.spawn = { bot, message, by, work, schedule, skill, inputs, output, depth };
   }
+}
+
+/** The conversation that spawned it hears of it as news. */
+function isFollowed({ by, parent }: Job): boolean {
+  return by === CONVERSATION && parent === undefined;
 }
 
 /** On a hosted runner nobody sees a job fail, and a green run would hide it. Nobody waits for a schedule anywhere. */

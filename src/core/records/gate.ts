@@ -32,7 +32,7 @@ export interface Gate {
   /** The spawn that did not get done, which approving starts again. */
   spawn?: { bot: string; message: string; by?: string; work?: string } & Pick<
     Job,
-    "schedule" | "skill" | "inputs" | "output"
+    "schedule" | "skill" | "inputs" | "output" | "depth"
   >;
   created: string;
   /** Of what the gate shows. Changed content gets a new gate. */

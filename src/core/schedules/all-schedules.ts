@@ -1,7 +1,9 @@
+import { resolveTarget } from "../channels/address.ts";
 import type { Definitions } from "../definitions.ts";
 import { SETTINGS_FILE } from "../layout.ts";
 import type { Schedule, ScheduleRecord } from "../records.ts";
 import { suggest } from "../suggest.ts";
+import { CHANNEL_FACTS } from "../target.ts";
 
 /** Those in the settings, then those that the CLI and bots made. Where both have an id, the settings' stands, even broken. */
 export function allSchedules(
@@ -23,8 +25,15 @@ export function whyBroken({ settings }: Definitions, id: string): string | undef
 /** What a schedule names that does not exist. Until that is mended it stays due, and does not fire. */
 export function missingFrom(
   { settings, bots, workflows, skills }: Definitions,
-  { bot = settings.leader, workflow, skill }: Schedule,
+  { bot = settings.leader, workflow, skill, target }: Schedule,
 ): { key: string; message: string } | undefined {
+  if (target && target.channel !== "github" && resolveTarget(settings, target).to === undefined) {
+    const { channel } = target;
+    const remedy = CHANNEL_FACTS[channel].isConversation
+      ? "Ask for the schedule in the conversation that is to get them."
+      : `Give its channel_target, or set channels.${channel}.target in ${SETTINGS_FILE}.`;
+    return { key: "channel", message: `Its results have no place to go in the channel "${channel}". ${remedy}` };
+  }
   const lacks = (key: string, name: string | undefined, known: ReadonlyMap<string, unknown>) =>
     name === undefined || known.has(name)
       ? undefined

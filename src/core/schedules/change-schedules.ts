@@ -18,7 +18,7 @@ export function changeSchedule(draft: Draft, change: Extract<Fact, { kind: "sche
   if (schedule) tellOf(draft, schedule, "modify", `${to ? "set" : "deleted"} by ${maker.name}`);
 }
 
-/** A run that has begun goes on, and its result is still delivered. */
+/** A run that has begun goes on. A job holds its own target, so its result is still delivered. */
 export function removeSchedule(draft: Draft, id: string): void {
   draft.schedules.delete(id);
   if (draft.before.files.has(historyFile(id)) || draft.files.has(historyFile(id)))

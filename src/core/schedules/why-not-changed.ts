@@ -1,3 +1,4 @@
+import { isOtherConversation } from "../channels/may-deliver.ts";
 import type { Definitions } from "../definitions.ts";
 import type { ScheduleChanged } from "../facts.ts";
 import { recordFile, SETTINGS_FILE } from "../layout.ts";
@@ -20,7 +21,9 @@ export function whyNotChanged(
   if (broken) return broken;
   if (!schedules.has(id) && files.has(recordFile("schedules", id)))
     return `The file of the schedule "${id}" cannot be read. Run \`forgeline validate\`.`;
-  if (old && maker.ownOnly && (old.source !== "bot" || old.by !== maker.name))
+  if (maker.bot && isOtherConversation(old?.target, maker.bot.origin))
+    return `The schedule "${id}" belongs to another conversation. For a new one, choose another id.`;
+  if (old && maker.bot?.isLeader === false && (old.source !== "bot" || old.by !== maker.name))
     return `The schedule "${id}" is ${old.by ?? "someone else"}'s. You may change only your own.`;
   if (!to) return undefined;
   if (!old && all.size >= MOST_SCHEDULES)

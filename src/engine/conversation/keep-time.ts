@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../core/failure.ts";
-import type { Job } from "../../core/records.ts";
+import type { Job, ScheduleRecord } from "../../core/records.ts";
 import type { Target } from "../../core/target.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { LocalSquad } from "../open-local.ts";
@@ -15,27 +15,38 @@ export interface Timekeeping {
   /** Whether it is one of the conversations here, and how that is told. */
   holds(target: Target): boolean;
   tell(conversation: string, text: string): Promise<void>;
-  /** Left out, it ticks only to collect its conversations' messages. */
-  firesSchedules?: boolean;
+  /** The schedules that it sees to: all, or those that deliver here. Left out, it only collects messages. */
+  fires?: "all" | "own";
   everyMs?: number;
   /** Takes in whatever runs in the background. */
   track(work: Promise<unknown>): void;
 }
 
 /** Ticks now and at intervals, until the squad's `signal` is aborted. Away from GitHub it also runs scheduled work. */
-export function keepTime(squad: LocalSquad, { holds, tell, firesSchedules, everyMs = TICK_MS, track }: Timekeeping) {
+export function keepTime(squad: LocalSquad, { holds, tell, fires, everyMs = TICK_MS, track }: Timekeeping) {
   const { runtime, around } = squad;
   const warn = (text: string) => around.onProgress({ kind: "warning", text });
-  const works = firesSchedules === true && !around.onGitHub;
+  const works = fires !== undefined && !around.onGitHub;
+  const isHere = (target?: Target) => target !== undefined && holds(target);
   const runner: Runtime["runner"] = {
     ...runtime.runner,
     takes: works ? "all" : "none",
-    accepts: (job, snapshot) => isScheduled(job, snapshot) && !whyNotHere(job, around, snapshot),
+    accepts: (job, snapshot) =>
+      isScheduled(job, snapshot) &&
+      (fires === "all" || isHere(targetOf(job, snapshot))) &&
+      !whyNotHere(job, around, snapshot),
     reaches: (target, settings) =>
       !around.signal.aborted && (holds(target) || (runtime.runner.reaches?.(target, settings) ?? false)),
   };
   const world = realWorld({ ...around, tell });
   let isReading = false;
+
+  function hasWork({ state: { schedules, messages }, definitions }: Snapshot): boolean {
+    if (fires === "all") return schedules.size + definitions.settings.schedules.length + messages.size > 0;
+    const isDue = ({ own, next, job, project }: ScheduleRecord) =>
+      isHere(own?.target) && (job ?? project ?? (next && next <= around.now()));
+    return [...messages.values()].some(holds) || (fires === "own" && [...schedules.values()].some(isDue));
+  }
 
   async function tickIfNeeded(): Promise<void> {
     // A tick lasts as long as its jobs, so ticks overlap. Fetches that hang must not pile up, though.
@@ -44,9 +55,7 @@ export function keepTime(squad: LocalSquad, { holds, tell, firesSchedules, every
     const snapshot = await around.read({ fetch: true }).finally(() => {
       isReading = false;
     });
-    const { state, definitions } = snapshot;
-    const hasWork = state.schedules.size + definitions.settings.schedules.length + state.messages.size > 0;
-    if (around.signal.aborted || !(firesSchedules ? hasWork : [...state.messages.values()].some(holds))) return;
+    if (around.signal.aborted || !hasWork(snapshot)) return;
     const outcome = await tick(
       { ...runtime, world, runner: { ...runner, nonce: randomUUID() } },
       { snapshot, observe: works },
@@ -59,6 +68,10 @@ export function keepTime(squad: LocalSquad, { holds, tell, firesSchedules, every
   const timer = setInterval(start, everyMs).unref();
   around.signal.addEventListener("abort", () => clearInterval(timer));
   start();
+}
+
+function targetOf({ target, project = "" }: Job, { state }: Snapshot): Target | undefined {
+  return target ?? state.schedules.get(state.projects.get(project)?.progress.schedule ?? "")?.own?.target;
 }
 
 /** A schedule's job, one of a project that a schedule or an event started, or a child of either. */

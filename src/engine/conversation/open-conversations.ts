@@ -26,7 +26,7 @@ interface Options extends Pick<Turn, "turnMs" | "mostMessages"> {
   reach(id: string): Person & { deliver(answer: Answer): Promise<void> };
 }
 
-interface Listening extends Pick<Timekeeping, "firesSchedules" | "everyMs"> {
+interface Listening extends Pick<Timekeeping, "fires" | "everyMs"> {
   holds(id: string): boolean;
   /** If it throws, the message is tried again later. */
   tell(id: string, text: string): unknown;

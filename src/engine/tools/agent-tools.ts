@@ -68,7 +68,9 @@ export function agentTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
     }
     const parent = giftFor(bot, share);
     const by = parent ? (desk.by ?? agent.id) : CONVERSATION;
-    const request = { kind: "job-requested", key, bot: bot.id, message, by, parent } as const;
+    // A conversation's name is committed only for a job that can have a use for it.
+    const target = bot.tools.includes("scheduleSet") ? desk.conversation?.target : undefined;
+    const request = { kind: "job-requested", key, bot: bot.id, message, by, parent, target } as const;
     await desk.submit([request]);
     desk.conversation?.follow(requestedId(request));
     return JSON.stringify({ jobId: requestedId(request), state: "queued" });

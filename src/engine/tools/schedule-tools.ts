@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Tool } from "../../agent/tool.ts";
 import { defineTool } from "../../agent/tools/define-tool.ts";
-import { mayDeliverTo } from "../../core/channels/may-deliver.ts";
+import { isOtherConversation, mayDeliverTo } from "../../core/channels/may-deliver.ts";
 import { Failure } from "../../core/failure.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import type { Schedule } from "../../core/records.ts";
@@ -10,7 +10,7 @@ import { titleOf } from "../../core/title.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Desk } from "../agents/desk.ts";
 import { commitSchedule, type ScheduleInput, scheduleFrom } from "../operations/change-schedule.ts";
-import { listSchedules, scheduleHistory } from "../operations/schedules.ts";
+import { listSchedules, scheduleHistory, scheduleNamed } from "../operations/schedules.ts";
 
 const MOST_LISTED = 100;
 
@@ -20,8 +20,9 @@ const named = v.object({ id: v.string() });
 export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
   const { around } = desk;
   const read = () => around.read({ fetch: true });
+  const origin = originOf(desk);
   // The leader speaks for a person, and may change what the person made with the CLI.
-  const maker = { name: agent.bot.id, ownOnly: agent.role !== "leader" };
+  const maker = { name: agent.bot.id, bot: { isLeader: agent.role === "leader", origin } };
   const commit = (snapshot: Snapshot, wanted: Schedule | string) =>
     commitSchedule(snapshot, wanted, maker, (change) => desk.submit([change]));
 
@@ -29,7 +30,7 @@ export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
     defineTool({
       name: "scheduleSet",
       description:
-        "Makes or changes a recurring task. Its job sees only the task, and its result comes to this conversation.",
+        "Makes or changes a recurring task. Its job sees only the task. A new one's results come to this conversation, and an old one's go where they did.",
       input: v.object({
         id: v.string(),
         cron: described('Five fields, "@daily" or "@every 1h30m"'),
@@ -46,8 +47,15 @@ export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
         const snapshot = await read();
         const schedule = withinRights(desk, agent, snapshot, input);
         const all = await listSchedules(await commit(snapshot, schedule), around.now());
-        const { id, next, channel } = all.find(({ id }) => id === schedule.id) ?? {};
-        return JSON.stringify({ id, next: next ?? "never, while it is disabled", channel });
+        const { id, next, channel, channel_target } = all.find(({ id }) => id === schedule.id) ?? {};
+        const oldTask = snapshot.state.schedules.get(schedule.id)?.own?.task.trim();
+        return JSON.stringify({
+          id,
+          next: next ?? "never, while it is disabled",
+          channel: channel ?? "none, so its results are only in its history",
+          channel_target,
+          replaced_task: oldTask === schedule.task ? undefined : oldTask,
+        });
       },
     }),
     defineTool({
@@ -55,11 +63,24 @@ export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
       description: "Lists the schedules.",
       input: v.object({}),
       async run() {
-        const all = await listSchedules(await read(), around.now());
+        const snapshot = await read();
+        const all = (await listSchedules(snapshot, around.now())).filter(
+          ({ id }) => !isOtherConversation(snapshot.state.schedules.get(id)?.own?.target, origin),
+        );
         const lines = all
           .slice(0, MOST_LISTED)
-          .map(({ id, source, cron, timezone, task, next, result }) =>
-            JSON.stringify({ id, source, cron, timezone, task: titleOf(task, 200), next, result }),
+          .map(({ id, source, cron, timezone, task, next, result, channel, channel_target }) =>
+            JSON.stringify({
+              id,
+              source,
+              cron,
+              timezone,
+              task: titleOf(task, 200),
+              next,
+              result,
+              channel,
+              channel_target,
+            }),
           );
         const more = all.length > MOST_LISTED ? [`and ${all.length - MOST_LISTED} more`] : [];
         return [...lines, ...more].join("\n") || "There is no schedule.";
@@ -79,7 +100,11 @@ export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
       description: "A schedule's last runs, newest first.",
       input: named,
       async run({ id }) {
-        const runs = await scheduleHistory(await read(), id);
+        const snapshot = await read();
+        const { source, target } = scheduleNamed(snapshot, id);
+        if (source !== "settings" && isOtherConversation(target, origin))
+          throw new Failure(`The schedule "${id}" belongs to another conversation.`);
+        const runs = await scheduleHistory(snapshot, id);
         return runs.map((run) => JSON.stringify(run)).join("\n") || "It has not run yet.";
       },
     }),
@@ -93,18 +118,20 @@ function withinRights(
   snapshot: Snapshot,
   input: ScheduleInput,
 ): Schedule {
-  const { settings } = snapshot.definitions;
+  const { settings, bots } = snapshot.definitions;
   const old = snapshot.state.schedules.get(input.id.normalize().toLowerCase())?.own;
   const asked = scheduleFrom(snapshot, old || input.workflow ? input : { ...input, bot: input.bot ?? bot.id }, {
     source: "bot",
     by: bot.id,
     depth,
   });
-  const may = (tool: string) => role === "leader" || bot.tools.includes(tool);
-  if (asked.workflow && (desk.job?.project || !may("startProject")))
+  // The leader has a project started by spawning a bot that can.
+  const starters = role === "leader" ? [...bots.values()] : [bot];
+  if (asked.workflow && (desk.job?.project || !starters.some(({ tools }) => tools.includes("startProject"))))
     throw new Failure("You cannot start a project, so you cannot schedule a workflow.");
   const isSelf = (asked.bot ?? settings.leader) === bot.id && (writes || !canWrite(bot));
-  if (!asked.workflow && !isSelf && (!may("spawnAgent") || depth >= settings.limits.spawnDepth))
+  const maySpawn = (role === "leader" || bot.tools.includes("spawnAgent")) && depth < settings.limits.spawnDepth;
+  if (!asked.workflow && !isSelf && !maySpawn)
     throw new Failure("You cannot spawn another bot, so a schedule of yours must be for yourself.");
 
   const origin = originOf(desk);
