@@ -1,7 +1,7 @@
 // Builds dist/, or the folder named in the first argument.
 import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { writeLicences } from "./write-licences.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
@@ -29,6 +29,24 @@ const lightToolkit = {
   },
 };
 
+/** Node parses all that `mcp` imports before it can answer, and about half of that would be these two unused parts. */
+const lightMcp = {
+  name: "light-mcp",
+  setup({ onResolve, onLoad }) {
+    // The SDK's smaller validator, in place of Ajv. It checks only forms, which our servers never ask a user to fill.
+    onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path }) => ({ path, namespace: "mcp-shims" }));
+    onLoad({ filter: /./, namespace: "mcp-shims" }, () => ({
+      contents: `export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";
+        export const process = globalThis.process;`,
+      resolveDir: ".",
+    }));
+    // Zod's messages in other languages.
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
 /**
  * esbuild makes a chunk for each set of entries that share code, which would cut `status` into dozens of files, and
  * Node pays for each. When every lazy part of ours imports all that `status` needs, that code stays in one piece.
@@ -46,25 +64,44 @@ const wholeStatus = {
   },
 };
 
-const program = await build({
+const forNode = {
   metafile: true,
+  outdir,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+};
+
+// In shared chunks the MCP server would also load every part of the SDK and of Zod that other code uses.
+const mcp = await build({
+  ...forNode,
+  entryPoints: ["src/mcp/serve-tools.ts"],
+  entryNames: "chunks/[name]-[hash]",
+  plugins: [lightMcp],
+});
+const mcpApart = {
+  name: "mcp-apart",
+  setup({ onResolve }) {
+    const path = `./${basename(Object.keys(mcp.metafile.outputs)[0])}`;
+    onResolve({ filter: /\/mcp\/serve-tools\.ts$/ }, () => ({ path, external: true }));
+  },
+};
+
+const program = await build({
+  ...forNode,
   entryPoints: {
     cli: "src/cli/main.ts",
     action: "src/action/main.ts",
     post: "src/action/post.ts",
     index: "src/index.ts",
   },
-  outdir,
   chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
   splitting: true,
-  minify: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  plugins: [lightToolkit, wholeStatus],
-  logLevel: "warning",
+  plugins: [lightToolkit, lightMcp, mcpApart, wholeStatus],
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
 });
@@ -81,7 +118,7 @@ const page = await build({
   logLevel: "warning",
 });
 
-writeLicences(join(outdir, "LICENSES.txt"), [program.metafile, page.metafile]);
+writeLicences(join(outdir, "LICENSES.txt"), [program.metafile, mcp.metafile, page.metafile]);
 await writeSchemas(join(outdir, "schemas"));
 
 // These files' signatures name only each other, so the declarations need no other package.

@@ -38,7 +38,14 @@ test("a client that speaks only the newest protocol gets the same tools, marked 
   const { client, call } = await connect(scratch(), { options });
   const { tools } = await client.listTools();
   const readOnly = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]));
-  expect(readOnly).toMatchObject({ status: true, shapes: true, dry_run: true, run: false, todo_add: false });
+  expect(readOnly).toMatchObject({
+    status: true,
+    shapes: true,
+    dry_run: true,
+    run: false,
+    doctor: false,
+    todo_add: false,
+  });
   for (const { inputSchema } of tools) expect(inputSchema.properties.dir.type).toBe("string");
   for (const name of ["approve", "init", "mcp", "serve", "chat", "upgrade", "uninstall", "package"])
     expect(readOnly).not.toHaveProperty(name);
