@@ -11,8 +11,9 @@ import { isBuiltInName, READ_ONLY_TOOLS, toolsNamed } from "./tool-names.ts";
 /** Squadforge and Claude Code have their own spellings. */
 const GRANTING_KEYS = ["tools", "allowed_tools", "allowed-tools"] as const;
 const RESTRICTING_KEYS = ["tools", "write", "limits"];
-/** Claude Code's `hooks` is two letters away from `tools`. */
-const NOT_A_SLIP = ["hooks", ...RESTRICTING_KEYS];
+const STEERING_KEYS = ["description", "model", "engine", "temperature", "include"];
+/** Claude Code's `hooks` is two letters away from `tools`, and Copilot's `mode` one from `model`. */
+const NOT_A_SLIP = ["hooks", "mode"];
 
 const schema = v.object({
   name: v.optional(text),
@@ -39,7 +40,7 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
   const report: Report = (key, severity, message) => {
     problems.push({ file, line: document.lineOf([key]), severity, message });
   };
-  reportLostRestrictions(document, report);
+  reportSlips(document, report);
   const bot =
     typed &&
     defined<Bot>({
@@ -67,10 +68,13 @@ export function toolsListedIn(file: string, bytes: Uint8Array): string[] {
 }
 
 /** Other keys are ignored, but a restriction that is ignored would give the bot more than its author meant. */
-function reportLostRestrictions({ data, lineOf }: Document, report: Report): void {
+function reportSlips({ data, lineOf }: Document, report: Report): void {
   for (const key of Object.keys(data)) {
-    const meant = NOT_A_SLIP.includes(key) ? undefined : nearest(key, RESTRICTING_KEYS);
-    if (meant) report(key, "error", `${quote(key)} is not a known key. Did you mean "${meant}"?`);
+    if (NOT_A_SLIP.includes(key) || Object.hasOwn(schema.entries, key)) continue;
+    const restriction = nearest(key, RESTRICTING_KEYS);
+    const meant = restriction ?? nearest(key, STEERING_KEYS);
+    if (meant)
+      report(key, restriction ? "error" : "warning", `${quote(key)} is not a known key. Did you mean "${meant}"?`);
   }
   // Line 1 is the fence, so any other line means that the key is there.
   if (data.write === undefined && lineOf(["write"]) > 1) {

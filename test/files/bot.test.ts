@@ -74,3 +74,9 @@ test.skipIf(agents.length === 0)("other products' agent files load", () => {
     agents.filter(({ file, content }) => !readBot(file, "a", content).value?.prompt).map(({ file }) => file),
   ).toEqual([]);
 });
+
+test("a slip in a key that steers the bot is pointed out, and another tool's key is not", () => {
+  const { value, problems } = readBot("bots/a.md", "a", Buffer.from("---\nmode: agent\nmodle: openai:m\n---\nWork.\n"));
+  expect(problems).toMatchObject([{ line: 3, severity: "warning", message: expect.stringContaining('"model"?') }]);
+  expect(value?.prompt).toBe("Work.");
+});
