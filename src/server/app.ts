@@ -1,4 +1,4 @@
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type Next } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
@@ -27,7 +27,7 @@ export function createApp(served: Served, access: Access): Hono {
   app.get("/login", access.followLink);
 
   // Every route below needs the token, or for GET a browser's cookie.
-  app.use(access.guard, bodyLimit({ maxSize: MOST_BYTES, onError: tooLarge }));
+  app.use(access.guard, asNodeRequest, bodyLimit({ maxSize: MOST_BYTES, onError: tooLarge }));
   app.post("/login", (c) => c.json({ ok: true, link: new URL(access.newLink(), c.req.url).href }));
   app.post("/tick", async (c) => {
     const { commits, failures } = await ticker.sweep();
@@ -45,6 +45,13 @@ export function createApp(served: Served, access: Access): Hono {
     c.json({ ok: false, error: ticker.runtime.filter.mask(messageOf(error)) }, statusOf(error)),
   );
   return app;
+}
+
+/** `bodyLimit` copies a request that states no length, and Node cannot copy the adapter's stand-in for one. */
+function asNodeRequest(c: Context, next: Next) {
+  const { url, method, headers, body, signal } = c.req.raw;
+  if (body) c.req.raw = new Request(url, { method, headers, body, signal, duplex: "half" });
+  return next();
 }
 
 function tooLarge(c: Context): never {

@@ -69,13 +69,19 @@ test("a bad request is told what is wrong, and starts nothing", async () => {
       error: expect.stringContaining(words),
     });
   }
-  const unsized = await fetch(`${server.url}/orchestrator/run`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${TOKEN}` },
-    body: new Blob(["a".repeat(600_000)]).stream(),
-    duplex: "half",
-  });
-  expect(unsized.status).toBe(413);
+  // As `curl -X POST` and many proxies send it, with no length.
+  const unsized = (path: string, text: string) =>
+    fetch(server.url + path, {
+      method: "POST",
+      headers: { authorization: `Bearer ${TOKEN}` },
+      body: new Blob([text]).stream(),
+      duplex: "half",
+    });
+  expect((await unsized("/orchestrator/run", "a".repeat(600_000))).status).toBe(413);
+  expect(await (await unsized("/orchestrator/run", '{"botId": "wroker", "message": "Go."}')).text()).toContain(
+    "Did you mean",
+  );
+  expect((await unsized("/tick", " ")).status).toBe(200);
   expect((await server.job("nothing")).code).toBe(404);
   expect((await server.send("POST", "/orchestrator/jobs/nothing/abort")).code).toBe(404);
   expect((await server.send("GET", "/orchestrator/run")).error).toContain("POST /orchestrator/run");
