@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { ChannelSettings } from "../core/definitions.ts";
 import { CHANNEL_FACTS, CHANNELS } from "../core/target.ts";
 import { fields } from "./check.ts";
-import { flag, list, scalar } from "./scalars.ts";
+import { flag, listWith, scalar } from "./scalars.ts";
 import { defined, httpUrl, variableName } from "./shared-schemas.ts";
 
 const issue = scalar("an issue's number, such as 12", (typed) => /^#?([1-9]\d{0,9})$/.exec(typed)?.[1]);
@@ -10,7 +10,7 @@ const chat = scalar("a chat's id, such as C0123ABCD or -1001234567890", (typed) 
 
 const places = (target: typeof chat) => ({
   target: v.optional(target),
-  other_targets: v.optional(v.pipe(list, v.array(target)), []),
+  other_targets: v.optional(listWith(target), []),
   gates: v.optional(flag, "false"),
 });
 const github = fields(places(issue));

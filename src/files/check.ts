@@ -5,6 +5,8 @@ import type { Document } from "./document.ts";
 import { quote } from "./scalars.ts";
 import type { Path } from "./yaml-data.ts";
 
+export const MOST_PROBLEMS = 100;
+
 /**
  * Holds a document's data, or the part of it `at` a path, to a schema. A schema's own message follows the key's name
  * ("must be ..."), unless it starts with a capital letter and so stands alone.
@@ -20,7 +22,7 @@ export function check<S extends v.GenericSchema>(
   if (result.success) return { value: result.output, problems: [] };
   return conclude(
     undefined,
-    result.issues.flatMap((issue) => problemsOf(issue, at, document, file)),
+    result.issues.slice(0, MOST_PROBLEMS + 1).flatMap((issue) => problemsOf(issue, at, document, file)),
   );
 }
 
@@ -55,8 +57,13 @@ export const isText = (typed: unknown) => typeof typed === "string";
 
 /** Puts problems in the order of their lines, and withholds the value if any is an error. */
 export function conclude<T>(value: T | undefined, problems: Problem[]): Parsed<T> {
-  const sorted = problems.toSorted((a, b) => a.line - b.line);
-  return problems.some(({ severity }) => severity === "error") ? { problems: sorted } : { value, problems: sorted };
+  const errors = problems.filter(({ severity }) => severity === "error");
+  const ranked = [...errors, ...problems.filter(({ severity }) => severity !== "error")];
+  const shown = new Set(ranked.slice(0, MOST_PROBLEMS));
+  const sorted = problems.filter((problem) => shown.has(problem)).sort((a, b) => a.line - b.line);
+  const next = ranked[MOST_PROBLEMS];
+  if (next) sorted.push({ ...next, message: `There are more than ${MOST_PROBLEMS} problems. Fix these first.` });
+  return errors.length > 0 ? { problems: sorted } : { value, problems: sorted };
 }
 
 function problemsOf(issue: v.GenericIssue, parent: Path, document: Document, file: string): Problem[] {

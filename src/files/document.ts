@@ -18,9 +18,13 @@ export interface Document {
 /** Reads markdown with optional front matter. `trustBody` lets the body hold what looks like a merge conflict. */
 export function readDocument(file: string, bytes: Uint8Array, options: { trustBody?: boolean } = {}): Parsed<Document> {
   return read(file, bytes, (text) => {
-    const { open, front, body } = splitDocument(text);
+    const { open, front, close, body } = splitDocument(text);
     const firstLine = lineAt(open, open.length);
-    if (!options.trustBody) refuseConflictInMarkdown(body, lineAt(text, text.length - body.length));
+    if (!options.trustBody) {
+      refuseConflictInMarkdown(body, lineAt(text, text.length - body.length));
+      if (close && !front && /^[\w-]+:\s/.test(body) && body.includes("\n---"))
+        throw new Flaw(firstLine, 'The front matter opens with two lines of "---", which hides its keys. Delete one.');
+    }
     const parse = () => parseFrontMatter(front, firstLine);
     const simple = readSimpleFrontMatter(front);
     const trimmed = body.endsWith("\n") ? body.slice(0, -1) : body;

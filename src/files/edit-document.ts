@@ -18,7 +18,12 @@ export function writeDocument(data: Record<string, unknown>, body: string): stri
 export function editDocument(bytes: Uint8Array, edits: Record<string, unknown>): string {
   try {
     const text = decode(bytes);
+    if (text.includes("\r") && !text.includes("\n"))
+      return editDocument(Buffer.from(text.replaceAll("\r", "\n")), edits).replaceAll("\n", "\r");
     const { open, front, close, body } = splitDocument(text);
+    const stray = (open + front).search(/\r(?!\n)/);
+    if (stray >= 0)
+      throw new Flaw(lineAt(text, stray), "This line ends in a lone CR. Save the file with one kind of line end.");
     const place = { eol: /\r?\n/.exec(text)?.[0] ?? "\n", firstLine: lineAt(open, open.length) };
     const edited = (place.eol === "\n" ? setSimpleKeys(front, edits) : undefined) ?? setKeys(front, edits, place);
     if (close || !edited) return open + edited + close + body;

@@ -5,7 +5,7 @@ import { Flaw } from "./flaw.ts";
 export const MAX_DEPTH = 50;
 export const TOO_DEEP = `The YAML is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
 export const ODD_SPACE = "This line has a no-break space, as text copied from a web page does. Type a plain space.";
-const MAX_TOKENS = 200_000;
+export const MAX_TOKENS = 200_000;
 
 export interface Tree {
   root: ParsedNode | null;
@@ -19,11 +19,12 @@ export function parseYaml(source: string, firstLine: number): Tree {
   if (/^\s*```/.test(source))
     throw new Flaw(firstLine, "The YAML is inside a markdown code fence. Delete the lines of backticks.");
   let parsed = compose(source, firstLine);
-  if (parsed.error) parsed = composeWithProse(source, firstLine, findProse(source));
+  if (parsed.error || ISSUE_NUMBER.test(source))
+    parsed = composeWithProse(source, firstLine, findProse(source, !!parsed.error));
   const { error, document, lineAt } = parsed;
   if (error) {
     const line = lineAt(error.pos[0]);
-    throw new Flaw(line, source.split("\n")[line - firstLine]?.includes("\u00a0") ? ODD_SPACE : explain(error));
+    throw new Flaw(line, explain(error, source.split("\n")[line - firstLine] ?? ""));
   }
   return { root: document.contents, lineAt };
 }
@@ -47,7 +48,8 @@ function compose(source: string, firstLine: number) {
   }
   // The library's own check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
-  const [first, second] = composer.compose(tokens(), true, source.length);
+  const documents = composer.compose(tokens(), true, source.length);
+  const [first, second] = withoutStacks(() => [documents.next().value, documents.next().value] as Document.Parsed[]);
   const document = first as Document.Parsed;
   if (second?.contents && second.contents.range[1] > second.contents.range[0]) {
     throw new Flaw(lineAt(second.range[0]), 'A second YAML document starts here. Remove the "---" or "..." line.');
@@ -56,14 +58,31 @@ function compose(source: string, firstLine: number) {
   return { document, lineAt, error };
 }
 
-const PROSE_LINE =
-  /(?<=^|\n)(( *)(?:title|description|argument-hint|task|cron):[ \t]+)(\S[^\r\n]*)(?=(\r?\n\2 +[^\s#])?)/gi;
+/** The library makes an Error of every fault, and a stack trace for each would take seconds in a file that is all faults. */
+function withoutStacks<T>(action: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return action();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
 
-/** One-line sentences that are not valid YAML, by offset. */
-function findProse(source: string): Map<number, string> {
+const PROSE_LINE =
+  /(?<=^|\n)(( *(?:- +)?)(?:title|description|argument-hint|task|condition|cron):[ \t]+)(\S[^\r\n]*)(?=(?:\r?\n( +)[^\s#])?)/gi;
+
+/** YAML takes the end of "Fix #12" for a comment. */
+export const ISSUE_NUMBER = / #\d/;
+const PLAIN_WITH_NUMBER = /^(?!["'[{|>&*!])(?:[^#]|(?<=\S)#)*(?<=^|\S )#\d/;
+
+/** One-line sentences that YAML would refuse or cut short, by offset. */
+function findProse(source: string, isBroken: boolean): Map<number, string> {
   const prose = new Map<number, string>();
-  for (const { 1: key = "", 3: value = "", 4: continued, index } of source.matchAll(PROSE_LINE)) {
-    if (!continued && compose(`key: ${value}\n`, 1).error) prose.set(index + key.length, value.trimEnd());
+  for (const { 1: key = "", 2: indent = "", 3: value = "", 4: below = "", index } of source.matchAll(PROSE_LINE)) {
+    if (below.length > indent.length) continue;
+    if (PLAIN_WITH_NUMBER.test(value) || (isBroken && compose(`key: ${value}\n`, 1).error))
+      prose.set(index + key.length, value.trimEnd());
   }
   return prose;
 }
@@ -71,7 +90,7 @@ function findProse(source: string): Map<number, string> {
 /** Hides each sentence from the parser behind a word of the same length, so that every offset still holds. */
 function composeWithProse(source: string, firstLine: number, prose: Map<number, string>) {
   const composeHiding = (hidden: Map<number, string>) => {
-    const masked = source.replace(PROSE_LINE, (line, key, _indent, value, _continued, index) => {
+    const masked = source.replace(PROSE_LINE, (line, key, _indent, value, _below, index) => {
       const length = hidden.get(index + key.length)?.length;
       return length ? key + "x".repeat(length) + value.slice(length) : line;
     });
@@ -93,8 +112,10 @@ function composeWithProse(source: string, firstLine: number, prose: Map<number, 
   return parsed.restored.size === prose.size ? parsed : composeHiding(parsed.restored);
 }
 
-function explain({ code, message }: YAMLError): string {
-  if (code === "TAB_AS_INDENT") return "YAML does not allow a tab as indentation. Indent with spaces.";
+function explain({ code, message }: YAMLError, line: string): string {
+  if (line.includes("\u00a0")) return ODD_SPACE;
+  if (code === "TAB_AS_INDENT" || /^ *\t/.test(line))
+    return "YAML does not allow a tab as indentation. Indent with spaces.";
   const cause = message.slice(0, 200);
   return `This is not valid YAML (${cause}). Check the indentation, and put quotes around a value that holds ": " or starts with a symbol.`;
 }

@@ -1,14 +1,16 @@
 import { basename } from "node:path/posix";
 import type * as v from "valibot";
 import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
-import type { Parsed } from "../core/problem.ts";
+import type { Parsed, Problem } from "../core/problem.ts";
 import type { Control, Gate, Job, Message, Notice, Progress, ScheduleRecord, Todo } from "../core/records.ts";
+import { nearest } from "../core/suggest.ts";
 import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
 import { botIdOf } from "./bot-id.ts";
 import { check } from "./check.ts";
-import { readDocument } from "./document.ts";
+import { type Document, readDocument } from "./document.ts";
 import * as schemas from "./record-schemas.ts";
+import { quote } from "./scalars.ts";
 import { readScheduleRecord } from "./schedule.ts";
 import { readSettings } from "./settings.ts";
 import { readSkill } from "./skill.ts";
@@ -67,6 +69,14 @@ export function lineOfKey(file: string, bytes: Uint8Array, key: string): number 
   return readDocument(file, bytes).value?.lineOf([key]) ?? 1;
 }
 
+/** Other keys are the user's own, but with `status` misspelt, work would start that was meant to be done or held. */
+function misspeltStatus({ data, lineOf }: Document, file: string): Problem | undefined {
+  const typed = "status" in data ? undefined : Object.keys(data).find((key) => nearest(key, ["status"]));
+  if (!typed) return undefined;
+  const message = `${quote(typed)} is not a known key. Did you mean "status"? If not, add a "status" too.`;
+  return { file, line: lineOf([typed]), severity: "error", message };
+}
+
 /** `rest` gives what the record takes from its body and its file's name. */
 function record<Keys extends object, Rest>(
   schema: v.GenericSchema<unknown, Keys>,
@@ -76,6 +86,8 @@ function record<Keys extends object, Rest>(
   return (file: string, bytes: Uint8Array): Parsed<Keys & Rest> => {
     const document = readDocument(file, bytes, { trustBody });
     if (!document.value) return { problems: document.problems };
+    const slip = !trustBody && misspeltStatus(document.value, file);
+    if (slip) return { problems: [slip] };
     const { value, problems } = check(schema, document.value, file);
     return { value: value && { ...value, ...rest(document.value.body, basename(file, ".md")) }, problems };
   };

@@ -61,13 +61,21 @@ function splitAtCommas(typed: string): string[] {
   return items.map((item) => item.trim()).filter(Boolean);
 }
 
+export const MOST_ITEMS = 10_000;
+
 export const list = v.pipe(
   v.union(
     [v.string(), v.array(v.string())],
     "must be a list of plain values, such as [a, b]. Quote any that holds a symbol.",
   ),
   v.transform((value) => (typeof value === "string" ? splitAtCommas(value) : value)),
+  v.maxLength(MOST_ITEMS, "has more than 10,000 items. Shorten it."),
 );
+
+/** It reports the first wrong item only, since a short line can hold thousands. */
+export function listWith<T>(item: v.GenericSchema<string, T>) {
+  return v.pipe(list, v.config(v.array(item), { abortEarly: true }));
+}
 
 /** One of the options, whatever its letter case, and with spaces, hyphens and underscores alike. */
 export function choice<const T extends string>(options: readonly T[]) {
@@ -85,13 +93,10 @@ export const positiveCount = v.pipe(count, v.minValue(1, "must be at least 1."))
 
 /** A list of which every item fits the pattern. */
 export function listOf(pattern: RegExp, expected: string) {
-  return v.pipe(
-    list,
-    v.array(
-      v.pipe(
-        v.string(),
-        v.regex(pattern, ({ input }) => `cannot be ${quote(input)}. Write ${expected}.`),
-      ),
+  return listWith(
+    v.pipe(
+      v.string(),
+      v.regex(pattern, ({ input }) => `cannot be ${quote(input)}. Write ${expected}.`),
     ),
   );
 }

@@ -13,7 +13,7 @@ import { choice, count, flag, scalar, text, time } from "./scalars.ts";
 import { defined, filledText, reportName, reportNames } from "./shared-schemas.ts";
 
 const maybe = v.optional;
-const MOST_TASK = 65_535;
+export const MOST_TASK = 65_535;
 
 /** It names a file, a job and a branch, so letter case makes no difference. */
 export const scheduleId = scalar("up to 48 letters, digits, - and _, such as daily-report", (typed) =>
@@ -136,7 +136,10 @@ export function readScheduleRecord(file: string, bytes: Uint8Array): Parsed<Sche
   if (!read.value) return { problems: read.problems };
   const [document, id] = [read.value, basename(file, ".md")];
   const { value, problems } = check(standing, document, file);
-  if (!value || !("cron" in document.data)) return { value: value && { id, ...value }, problems };
+  // A record with no schedule is deleted, which must not happen to a file whose `cron` is misspelt or missing.
+  const isOwn =
+    ["cron", "source"].some((key) => key in document.data) || (!value?.clock && document.body.trim() !== "");
+  if (!value || !isOwn) return { value: value && { id, ...value }, problems };
   const whole = { ...document, data: { ...document.data, id, task: document.body } };
   const [schedule, made] = [check(givenSchedule, whole, file), check(maker, whole, file)];
   const own = schedule.value && made.value && { ...schedule.value, ...made.value, id };

@@ -6,9 +6,10 @@ import type { Parsed } from "../core/problem.ts";
 import { channelSettings } from "./channel-settings.ts";
 import { check, conclude, either, fields, isText } from "./check.ts";
 import { readYaml } from "./document.ts";
-import { amount, choice, count, flag, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
+import { amount, choice, count, flag, listOf, listWith, positiveCount, scalar, text } from "./scalars.ts";
 import { readSettingsSchedules, settingsSchedule } from "./schedule.ts";
 import {
+  commandLine,
   defined,
   filledText,
   hosts,
@@ -80,10 +81,10 @@ const modelFacts = v.pipe(
 
 function command(secrets: v.GenericSchema<string | string[], string[]>) {
   const short = v.pipe(
-    filledText,
+    commandLine,
     v.transform((run): Command => ({ run, secrets: [], hosts: [] })),
   );
-  const long = fields({ run: filledText, secrets: v.optional(secrets, []), hosts: v.optional(hosts, []) });
+  const long = fields({ run: commandLine, secrets: v.optional(secrets, []), hosts: v.optional(hosts, []) });
   return either(isText, short, long);
 }
 
@@ -125,7 +126,7 @@ export const SETTINGS_SCHEMA = fields({
   check: v.optional(command(noSecrets)),
   sandbox: v.optional(either(isText, noSandbox, isolated)),
   leader: v.optional(filledText),
-  bot_folders: v.optional(v.pipe(list, v.array(botFolder)), []),
+  bot_folders: v.optional(listWith(botFolder), []),
   mcp_servers: v.optional(v.record(serverName, mcpServer), {}),
   schedules: v.optional(v.array(settingsSchedule), []),
   channels: v.optional(channelSettings, {}),

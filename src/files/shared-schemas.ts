@@ -1,12 +1,19 @@
 import * as v from "valibot";
 import type { JobLimits } from "../core/definitions.ts";
-import { amount, duration, list, listOf, positiveCount, scalar, text } from "./scalars.ts";
+import { ODD_SPACE } from "./parse-yaml.ts";
+import { amount, duration, listOf, listWith, positiveCount, scalar, text } from "./scalars.ts";
 
 export const MODEL_NAME = /^[\w.-]+:\S/;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const MAX_TIMEOUT_MS = 5 * 24 * 3_600_000;
 
 export const filledText = v.pipe(text, v.trim(), v.nonEmpty("is empty. Fill it in, or remove the key."));
+
+/** A shell takes a no-break space for part of a word. */
+export const commandLine = v.pipe(
+  filledText,
+  v.check((line) => !/^[^"']*\u00a0/.test(line), ODD_SPACE),
+);
 
 export const hosts = listOf(/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d+)?$/, "a host's name alone, such as example.com");
 
@@ -24,7 +31,7 @@ export const variableName = v.pipe(
   v.regex(VARIABLE_NAME, "must be the name of an environment variable, such as MY_KEY, and not its value."),
 );
 
-export const secretNames = v.pipe(list, v.array(variableName));
+export const secretNames = listWith(variableName);
 
 const REPORT_NAME = /^(?!project\.md$)[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,59}\.md$/iu;
 
@@ -32,7 +39,7 @@ export const reportName = scalar(
   'a plain file name such as plan.md, which is not project.md and does not start with "_"',
   (typed) => (REPORT_NAME.test(typed) && typed.endsWith(".md") ? typed : undefined),
 );
-export const reportNames = v.pipe(list, v.array(reportName));
+export const reportNames = listWith(reportName);
 
 export const jobLimitEntries = {
   turns: v.optional(positiveCount),

@@ -1,5 +1,6 @@
 import matter from "gray-matter";
 import jsYaml from "js-yaml";
+import { ISSUE_NUMBER } from "./parse-yaml.ts";
 
 const KEY = "(?!null:)[a-z][a-z0-9_-]{0,60}:";
 const VALUE = String.raw`(?:[\p{L}\p{N}][^\t\r\n]*|"[^"\\\r\n]*"|'[^'\r\n]*'|\[[\w ,./-]*\])`;
@@ -32,6 +33,8 @@ const OPTIONS = {
  */
 export function readSimpleFrontMatter(front: string): Record<string, unknown> | undefined {
   if (front.length > 100_000 || front.startsWith(" ")) return undefined;
+  // gray-matter takes quadratic time over a long run of white space.
+  if (/\s{64}/.test(front) || ISSUE_NUMBER.test(front)) return undefined;
   ENTRY.lastIndex = 0;
   while (ENTRY.lastIndex < front.length) if (!ENTRY.test(front)) return undefined;
   try {

@@ -1,7 +1,7 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { Flaw, lineAt } from "./flaw.ts";
 
-const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_FILE_BYTES = 1024 * 1024;
 
 /** The file's text, with its byte-order mark and line ends as they are. */
 export function decode(bytes: Uint8Array): string {
@@ -9,8 +9,12 @@ export function decode(bytes: Uint8Array): string {
     throw new Flaw(1, "The file is larger than the limit of 1 MiB. Move the bulk to another file and refer to it.");
   }
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-  if (isUtf8(bytes)) return text;
-  throw new Flaw(lineAt(text, text.indexOf("\uFFFD")), "The file is not UTF-8 text. Save it again as UTF-8.");
+  // UTF-16 with no byte-order mark can pass for UTF-8 in which every other character is NUL.
+  if (isUtf8(bytes) && !bytes.subarray(0, 2).includes(0)) return text;
+  throw new Flaw(
+    lineAt(text, Math.max(0, text.indexOf("\uFFFD"))),
+    "The file is not UTF-8 text. Save it again as UTF-8.",
+  );
 }
 
 /** Joined in this order, the parts are the file. Without front matter, `open` is at most a byte-order mark. */

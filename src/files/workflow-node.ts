@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { GateNode, RunNode, TaskNode, WorkflowNode } from "../core/definitions.ts";
 import { either, fields, isText } from "./check.ts";
 import { choice, flag, positiveCount, scalar } from "./scalars.ts";
-import { defined, filledText, hosts, reportName, reportNames, secretNames } from "./shared-schemas.ts";
+import { commandLine, defined, filledText, hosts, reportName, reportNames, secretNames } from "./shared-schemas.ts";
 
 const exitCode = scalar('a number from 0 to 255, or "failure"', (typed) => {
   if (/^failure$/i.test(typed)) return "failure" as const;
@@ -43,7 +43,7 @@ export const NODE_SCHEMAS = {
   }),
   run: v.object({
     ...common,
-    run: either(isText, filledText, fields({ setting: choice(["check"]) })),
+    run: either(isText, commandLine, fields({ setting: choice(["check"]) })),
     secrets: v.optional(secretNames, []),
     hosts: v.optional(hosts, []),
     output: v.optional(reportName),

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { PROJECT_EVENTS, type Workflow, type WorkflowNode } from "../core/definitions.ts";
 import type { Parsed, Problem } from "../core/problem.ts";
 import { nearest, suggest } from "../core/suggest.ts";
-import { check, conclude, fields } from "./check.ts";
+import { check, conclude, fields, MOST_PROBLEMS } from "./check.ts";
 import { type Document, readYaml } from "./document.ts";
 import { flag, list, quote, text } from "./scalars.ts";
 import { defined, filledText } from "./shared-schemas.ts";
@@ -11,7 +11,7 @@ import { reachableFrom, reportsReadBy, reportsWrittenBy, targetsIn } from "./wor
 import { CONDITION_BRANCH, EXIT_BRANCH, type Kind, kindOf, NODE_SCHEMAS, nodeOf } from "./workflow-node.ts";
 import type { Path } from "./yaml-data.ts";
 
-const MAX_NODES = 500;
+export const MAX_NODES = 500;
 const NODE_ID = /^[\p{L}\p{M}\p{N}_-]{1,60}$/u;
 const NODE_KEYS = Object.values(NODE_SCHEMAS).flatMap(({ entries }) => Object.keys(entries));
 const BRANCH_KEYS = Object.keys({ ...CONDITION_BRANCH.entries, ...EXIT_BRANCH.entries });
@@ -151,7 +151,8 @@ function checkGraph(reading: Reading, written: Map<string, unknown>): void {
     own.map(({ name, path }) => ({ name, path: ["nodes", id, ...path] })),
   );
   if (typeof start === "string") mentions.push({ name: start.trim(), path: ["start"] });
-  const unknown = mentions.filter(({ name }) => !written.has(name));
+  // Each suggestion is held against every node, so none is made for a problem that will not be shown.
+  const unknown = mentions.filter(({ name }) => !written.has(name)).slice(0, MOST_PROBLEMS + 1);
   for (const { name, path } of unknown) {
     report(reading, "error", path, `There is no node ${quote(name)}, or it is empty. ${suggest(name, ids)}`);
   }
@@ -170,9 +171,11 @@ function checkGraph(reading: Reading, written: Map<string, unknown>): void {
 
 function checkReports(reading: Reading, nodes: Workflow["nodes"]): void {
   const outputs = reportsWrittenBy(nodes);
+  const written = new Set(outputs);
   for (const node of nodes.values()) {
     for (const { name, path } of reportsReadBy(node)) {
-      if (outputs.includes(name)) continue;
+      if (reading.problems.length > MOST_PROBLEMS) return;
+      if (written.has(name)) continue;
       report(
         reading,
         "warning",

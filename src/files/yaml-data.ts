@@ -5,7 +5,9 @@ import { MAX_DEPTH, ODD_SPACE, TOO_DEEP, type Tree } from "./parse-yaml.ts";
 export type Path = (string | number)[];
 
 /** Characters and values, counted again at each alias that repeats them. */
-const MAX_EXPANDED_SIZE = 2 * 1024 * 1024;
+export const MAX_EXPANDED_SIZE = 2 * 1024 * 1024;
+/** Checking a value costs as much as reading many characters. */
+const VALUE_SIZE = 32;
 
 function isAbsent(node: ParsedNode | null): boolean {
   return !node || (isScalar(node) && node.type === "PLAIN" && /^(|~|null|Null|NULL)$/.test(String(node.value)));
@@ -31,7 +33,7 @@ export function dataOf({ root, lineAt }: Tree): Record<string, unknown> {
     }
     const before = { size, deepest };
     deepest = depth;
-    size += 1 + (isScalar(node) ? String(node.value).length : 0);
+    size += VALUE_SIZE + (isScalar(node) ? String(node.value).length : 0);
     const value = contentOf(node, depth);
     if (node.anchor) anchors.set(node.anchor, { value, size: size - before.size, height: deepest - depth });
     deepest = Math.max(deepest, before.deepest);
@@ -50,6 +52,8 @@ export function dataOf({ root, lineAt }: Tree): Record<string, unknown> {
       if (!isScalar(key)) throw flawAt(key ?? map, 'A key must be plain text. Quote a value that starts with "{".');
       if (key.type === "PLAIN" && /^\s|:\s/.test(String(key.value))) throw flawAt(key, ODD_SPACE);
       const name = depth === 0 ? String(key.value).toLowerCase() : String(key.value);
+      if (depth === 0 && /[\p{Cc}\p{Cf}]/u.test(name))
+        throw flawAt(key, "This key holds an invisible character, as copied text may. Type it again.");
       if (entries.has(name)) throw flawAt(key, `The key "${name.slice(0, 60)}" appears twice. Keep one.`);
       if (name === "<<" && key.type === "PLAIN")
         throw flawAt(key, 'Merging with "<<" is not supported. Write the keys out.');

@@ -11,6 +11,7 @@ describe("files as people save them", () => {
   test.each([
     ["a clean file", CLEAN],
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["CR", CLEAN.replaceAll("\n", "\r")],
     ["a byte-order mark", `\uFEFF${CLEAN}`],
     ["no final newline", CLEAN.trimEnd()],
     ["blank lines above the fence", `\n \n${CLEAN}`],
@@ -36,6 +37,8 @@ describe("files as people save them", () => {
     "`code` first",
     "!important fix",
     "Note:",
+    "Fix #12 and #13",
+    "#12 crashes in C#",
   ])("a title of %s stays as typed", (title) => {
     expect(read(`---\ntitle: ${title}\nstatus: open\n---\n`).value.data).toEqual({ title, status: "open" });
   });
@@ -43,6 +46,19 @@ describe("files as people save them", () => {
   test("an unquoted colon is forgiven in a nested task, and a block of text is left alone", () => {
     const { data } = readYaml("w.yaml", bytes("a:\n  task: Do: it\nb: |\n  task: x: y\n")).value;
     expect(data).toEqual({ a: { task: "Do: it" }, b: "task: x: y\n" });
+  });
+
+  test("a sentence is forgiven as the first key of a list's item", () => {
+    const { data } = readYaml("w.yaml", bytes("a:\n  - cron: */5 * * * *\n    task: See #3\n  - task: Do: it\n")).value;
+    expect(data).toEqual({ a: [{ cron: "*/5 * * * *", task: "See #3" }, { task: "Do: it" }] });
+  });
+
+  test.each(["A # see #12", "A  #12", '"A" #12', "A #note"])("the comment in a title of %s is a comment", (title) => {
+    expect(read(`---\ntitle: ${title}\n---\n`).value.data).toEqual({ title: "A" });
+  });
+
+  test("an issue's number changes nothing else in a valid file", () => {
+    expect(read('---\ntitle: Fix #1\ntask: "a\n\n  b"\n---\n').value.data).toEqual({ title: "Fix #1", task: "a\nb" });
   });
 
   test("empty values are absent unless quoted", () => {
@@ -70,6 +86,10 @@ describe("files that are refused", () => {
   test.each([
     ["code as front matter", "---js\nglobalThis.ran = true\n---\n", /^1: .*YAML only/],
     ["an unclosed fence", "\n---\na: 1\n", /^2: .*never closed/],
+    ["a doubled fence", "---\n---\nstatus: done\n---\n", /^2: .*two lines/],
+    ["an invisible character in a key", "---\na: 1\n\u200bstatus: done\n---\n", /^3: .*invisible/],
+    ["a tab before a block of text", "---\na: |\n  b\n\tc\n---\n", /^4: .*tab/],
+    ["UTF-16 with no byte-order mark", "-\0-\0-\0\n\0", /^1: .*UTF-8/],
     ["a repeated key", "---\na: 1\na: 2\n---\n", /^3: .*appears twice/],
     ["a key repeated in another case", "---\na: 1\nA: 2\n---\n", /^3: .*appears twice/],
     ["a conflict in the front matter", `---\n${CONFLICT}---\n`, /^2: .*merge conflict/],
@@ -102,7 +122,16 @@ describe("files that are refused", () => {
   });
 });
 
-const pieces = [..."ab1é \"'#:,[]{}\\&*!|>-~?%\t\u00a0\u0085\u2028\uFEFF", ": ", " #", "null", "\\n", "\\x4", "''"];
+const pieces = [
+  ..."ab1é \"'#:,[]{}\\&*!|>-~?%\t\u00a0\u0085\u2028\uFEFF",
+  ": ",
+  " #",
+  " #1",
+  "null",
+  "\\n",
+  "\\x4",
+  "''",
+];
 
 test("front matter reads the same as a YAML file, whichever parser takes it", () => {
   const value = fc

@@ -20,6 +20,7 @@ test.each([
   ["leaves a value that is already right", "a:   '1'\n", { a: 1, b: undefined }, "a:   '1'\n"],
   ["leaves a title that is not valid YAML", "title: A: b\na: 1\n", { a: 2 }, "title: A: b\na: 2\n"],
   ["replaces a title that is not valid YAML", "title: A: b\na: 1\n", { title: "C" }, "title: C\na: 1\n"],
+  ["replaces all of a title that names an issue", "title: Fix #12\n", { title: "C" }, "title: C\n"],
   ["follows the keys' indentation", "  a: 1\n", { b: ["x"] }, "  a: 1\n  b:\n    - x\n"],
   ["drops undefined members", "", { a: { b: 1, c: undefined } }, "a:\n  b: 1\n"],
 ])("an edit %s", (_, before, edits, after) => {
@@ -74,7 +75,7 @@ test("an edit changes only its own bytes, and reads back the same", () => {
   const before = fc.subarray(["# note\n", "title: Fix: it\n", "Odd:   'x'  # c\n", "text: |\n  a\n", "\n"]);
   const old = fc.constantFrom("key: a\n", "key:\n", "key: [a,\n  b]\n", "key: >\n  a\n", "key:\n- a: 1\n  b:\n");
   const after = fc.subarray(["\n", " # indented\n", "z: {a: 1}\n"]);
-  const [eol, mark] = [fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\uFEFF", "\n")];
+  const [eol, mark] = [fc.constantFrom("\n", "\r\n", "\r"), fc.constantFrom("", "\uFEFF", "\n")];
   fc.assert(
     fc.property(before, old, after, eol, mark, fc.option(value, { nil: undefined }), (a, own, b, end, start, next) => {
       const parts = [`${start}---\n${a.join("")}`, own, `${b.join("")}---\nBody\n---\nkey: x`];

@@ -8,8 +8,8 @@ import { dataOf } from "../../src/files/yaml-data.ts";
 import { bytes } from "./world.ts";
 
 const RUNS = 3000;
-const WORDS = ["a", "b", "1", "0x1f", "1e5", "12:30", "null", "True", ".", "_", "é"];
-const MARKS = [..." :#@`'\"-[],|%\\\n", ": ", " #", "\n  ", "\n\n"];
+const WORDS = ["a", "b", "1", "0x1f", "1e5", "12:30", "null", "True", ".", "_", "é", "日", "😀"];
+const MARKS = [..." :#@`'\"-[],|%\\\n~&*!>{?\t\u00a0\u0085\u2028\uFEFF\0", ": ", " #", " #1", "\n  ", "\n\n"];
 const part = fc.oneof({ arbitrary: fc.constantFrom(...WORDS), weight: 3 }, fc.constantFrom(...MARKS));
 const text = fc.array(part, { maxLength: 4 }).map((parts) => parts.join(""));
 const key = fc.constantFrom("a", "b_c", "d", "title", "null");

@@ -5,6 +5,8 @@ type Todos = State["todos"];
 
 export const TASK_RUNNER = "task-runner";
 const USUAL_PRIORITY = 2;
+/** Of one todo's unknown names. */
+const MOST_REPORTED = 5;
 
 export function todosOf(todos: Todos, project: string): Todo[] {
   return [...todos.values()].filter((todo) => todo.project === project);
@@ -56,6 +58,7 @@ export function orderProblems(todos: Todos, broken: ReadonlySet<string>): { key:
   const problems = waiting.flatMap((todo) =>
     todo.after
       .filter((name) => find(name, todo.project).length === 0 && !broken.has(`${todo.project}/${name}`))
+      .slice(0, MOST_REPORTED)
       .map((name) => ({
         key: todoKey(todo),
         message: `It comes after "${name}", and there is no such todo. Fix or remove that.`,
