@@ -1,5 +1,5 @@
 import { EXIT, Failure } from "../core/failure.ts";
-import { forRunnerLog, withoutControls } from "../core/plain-text.ts";
+import { forRunnerLog, inertJson, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
 import type { Reply } from "./command.ts";
 
@@ -19,7 +19,7 @@ export function printReply(reply: Reply, { json }: { json: boolean }): void {
   // A reader such as `head` may stop listening, which is no error of ours.
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
   if (json) {
-    process.stdout.write(`${JSON.stringify(envelopeOf(reply))}\n`);
+    process.stdout.write(`${inertJson(envelopeOf(reply))}\n`);
     return;
   }
   const { text } = reply;

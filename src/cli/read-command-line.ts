@@ -10,6 +10,9 @@ type CommandLine =
   | { kind: "help"; text: string }
   | ({ kind: "command"; command: Command } & Pick<Invocation, "args" | "options">);
 
+/** Other values may start with dashes, as front matter and a diff do. */
+const LIKE_AN_OPTION = /^--([a-z][\w-]*(=|$)|$)/i;
+
 /** The words that may be options. All after `--` are text. */
 export function flagsIn(argv: string[]): string[] {
   return argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
@@ -65,7 +68,7 @@ function parseWords({ name, args: shape = "", options: known = {} }: Command, wo
         `There is no option ${token.rawName}. ${suggest(token.rawName, names)} Put -- before text that starts with a dash.`,
       );
     }
-    const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith("--"));
+    const isMissing = token.value === undefined || (!token.inlineValue && LIKE_AN_OPTION.test(token.value));
     if (known[token.name]?.value ? isMissing : token.value !== undefined) {
       throw wrong(`${token.rawName} ${isMissing ? "needs a value" : "takes no value"}.`);
     }

@@ -10,6 +10,14 @@ export function forRunnerLog(text: string): string {
     .replaceAll("##[", "# #[");
 }
 
+/** JSON that means the same, with escapes for all that a terminal or GitHub's runner would act on. */
+export function inertJson(value: unknown, spaces?: number): string {
+  return JSON.stringify(value, null, spaces).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#\[)/g,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 export function indent(text: string, spaces = 4): string {
   return text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces));
 }

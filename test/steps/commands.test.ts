@@ -80,7 +80,7 @@ test("with two live runs -w is needed, and a run from a file elsewhere follows i
   writeFileSync(file, GATED);
   await flow("start", file);
   await flow("start", "review");
-  expect((await json("flow", "next")).error).toMatch(/Pick one with -w.*review-1.*gated-1/s);
+  expect((await json("flow", "next")).error).toMatch(/Pick one with --workflow.*review-1.*gated-1/s);
   expect((await ok("flow", "active")).runs).toHaveLength(2);
   expect((await ok("flow", "list")).workflows.map(({ id }) => id)).toEqual(["review", "gated"]);
   writeFileSync(file, GATED.replace("Write a plan.", "Plan again."));
@@ -90,6 +90,21 @@ test("with two live runs -w is needed, and a run from a file elsewhere follows i
   writeFileSync(file, "start: nowhere\nnodes: {}\n");
   expect((await json("flow", "start", file)).findings).toMatchObject([{ file, line: 1 }]);
   expect((await json("flow", "run", "reveiw")).error).toContain('Did you mean "review"?');
+});
+
+test("a result comes back as it was given, and a runner finds no command in it", async () => {
+  const { flow, run } = bareWorld();
+  await flow("start", "review");
+  const result = "---\ntitle: ##[error] \u202eabc\n---\nRead.";
+  const env = { GITHUB_ACTIONS: "true" };
+  for (const words of [
+    ["advance", "--result", result],
+    ["status", "--json"],
+  ]) {
+    const { stdout } = await run(["flow", ...words], { env });
+    expect(JSON.parse(stdout).action.previousResult).toBe(result);
+    expect(stdout).not.toMatch(/##\[|\u202e/);
+  }
 });
 
 test("a secret in a result is not committed", async () => {

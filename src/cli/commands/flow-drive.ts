@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EXIT, Failure } from "../../core/failure.ts";
+import { inertJson } from "../../core/plain-text.ts";
 import { advanceRun, type Caller, type Driven, openRun, restartRun } from "../../engine/operations/steps.ts";
 import type { Runtime } from "../../engine/runtime.ts";
 import { actionOf, gateOf } from "../../engine/steps/action.ts";
@@ -89,7 +90,7 @@ async function drive(invocation: Invocation, form: Form, operation: Operation): 
   const told = outcome.commits.length > 0 ? committed.text : "";
   if (form === "words") return { ...reply, text: [told, described.text].filter(Boolean).join("\n\n") };
   if (told && checkout.shared) note(told);
-  return { ...reply, text: JSON.stringify({ action }, null, 2), suggested: [] };
+  return { ...reply, text: inertJson({ action }, 2), suggested: [] };
 }
 
 function numberOption(invocation: Invocation, name: string): number | undefined {

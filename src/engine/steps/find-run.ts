@@ -21,7 +21,7 @@ export function runNamed(snapshot: Snapshot, name: string | undefined): Project 
   const live = liveRuns(snapshot, name);
   if (live.length > 1) {
     const lines = live.map(({ id, workflow, phase }) => `  ${workflow} (${id}, at ${phase})`);
-    throw new Failure(`Several runs are live. Pick one with -w:\n${lines.join("\n")}`, {
+    throw new Failure(`Several runs are live. Pick one with --workflow:\n${lines.join("\n")}`, {
       suggested: ["forgeline flow active"],
     });
   }
