@@ -1,14 +1,21 @@
 import { version } from "../../package.json";
 import { EXIT, messageOf } from "../core/failure.ts";
 import type { Reply } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
 import { leftToPerson, mayAnswer } from "./may-answer.ts";
 import { errorReply, printReply } from "./print.ts";
 import { flagsIn, readCommandLine } from "./read-command-line.ts";
 
 export async function runCli(argv: string[]): Promise<number> {
   const reply = await dispatch(argv).catch(failureReply);
-  printReply(reply, { json: flagsIn(argv).includes("--json") });
+  const suggested = reply.suggested?.filter((line) => mayAnswer(process.env) || !answersGate(line));
+  printReply({ ...reply, suggested }, { json: flagsIn(argv).includes("--json") });
   return reply.exit ?? EXIT.done;
+}
+
+/** An agent tends to run what is suggested, so it is not shown a command that is kept for a person. */
+function answersGate(line: string): boolean {
+  return COMMANDS.some(({ name, access }) => access === "answers" && line.startsWith(`forgeline ${name} `));
 }
 
 async function dispatch(argv: string[]): Promise<Reply> {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { EXIT, Failure } from "../core/failure.ts";
@@ -22,7 +22,7 @@ export interface CommandRun {
  * out of the protocol, and lets a cancelled call stop as it does on Ctrl-C.
  */
 export async function runCommand({ cli, argv, cwd, env, signal, onProgress }: CommandRun) {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+  if (!existsSync(cwd) || !statSync(cwd).isDirectory())
     throw new Failure(`There is no folder ${cwd}. Give a repository's path as "dir".`);
   signal.throwIfAborted();
   const child = spawn(process.execPath, [cli, ...argv], { cwd, env, stdio: ["ignore", "pipe", "pipe"] });

@@ -8,6 +8,8 @@ test("only a server started with --allow-approve answers a gate", async () => {
   const [closed, open] = await Promise.all([connect(squad.dir), connect(squad.dir, { flags: ["--allow-approve"] })]);
   const offered = await closed.names();
   expect((await open.names()).filter((name) => !offered.includes(name))).toEqual(["approve", "changes", "reject"]);
+  expect((await closed.call("status")).suggested).toEqual([]);
+  expect((await open.call("status")).suggested[0]).toMatch(/^forgeline approve /);
   await expect(closed.call("approve", { gate: "greet" })).rejects.toThrow("without --allow-approve");
   expect((await squad.run(["approve", "greet"], { env: { FORGELINE_NO_APPROVE: "1" } })).code).toBe(4);
   expect((await open.call("approve", { gate: "greet" })).gate.status).toBe("approved");

@@ -23,9 +23,9 @@ test("an agent takes a project to its gate, in a repository that it names, and h
   const { gates } = await call("run", { dir }, { onprogress: ({ message }) => heard.push(message) });
   expect(gates).toMatchObject([{ project: "greet", node: "approval" }]);
   expect(heard.join("\n")).toContain("plan started by worker");
-  expect(await call("status", { dir })).toEqual(await squad.json("status"));
+  expect(await call("status", { dir })).toEqual({ ...(await squad.json("status")), suggested: [] });
 
-  expect(await call("status", { dir: join(dir, "nowhere") })).toHaveProperty(
+  expect(await call("status", { dir: join(dir, "README.md/nowhere") })).toHaveProperty(
     "error",
     expect.stringContaining("There is no folder"),
   );

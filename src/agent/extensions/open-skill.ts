@@ -24,7 +24,10 @@ export async function openSkill(skill: Skill, { defined, readDefinition }: Skill
   const names = files.map((path) => path.slice(folder.length));
   const path = file ? posix.join(folder, file) : skill.file;
   const bytes = path === skill.file || files.includes(path) ? await readDefinition(path) : undefined;
-  if (!bytes) throw new Failure(`The skill "${skill.id}" has no file "${file}". ${suggest(file ?? "", names)}`);
+  if (!bytes) {
+    const remedy = names.length > 0 ? suggest(file ?? "", names) : "It has only its instructions, so name no file.";
+    throw new Failure(`The skill "${skill.id}" has no file "${file}". ${remedy}`);
+  }
   if (path !== skill.file) {
     if (bytes.includes(0)) throw new Failure(`${file} is a binary file.`);
     return bytes.toString();
