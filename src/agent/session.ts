@@ -24,6 +24,17 @@ export interface Session<End> {
   /** Awaited before each model call. The built-in loop passes on to the model any text that it gives. */
   beforeTurn?(): Promise<string | undefined>;
   onEvent(event: SessionEvent): void;
+  /** Hears of each call as it ends. */
+  onCall?(call: Call): void;
+}
+
+/** One request to a model, or one run of a tool. `started` is in milliseconds. */
+export interface Call {
+  kind: "model" | "tool";
+  name: string;
+  started: number;
+  spend?: Spend;
+  error?: string;
 }
 
 export type SessionEvent =

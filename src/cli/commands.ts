@@ -170,7 +170,11 @@ export const COMMANDS: Command[] = [
     args: "<job>",
     summary: "Show a job's result, steps, children and cost",
     example: "forgeline job show quiz-3-plan",
-    options: { messages: { help: "Show its stored transcript too" }, ...reads },
+    options: {
+      messages: { help: "Show its stored transcript too" },
+      tree: { help: "Show its trace, with the failing step opened" },
+      ...reads,
+    },
     load: async () => (await jobs()).jobShow,
   },
   {

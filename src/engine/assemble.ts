@@ -12,6 +12,7 @@ import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
 import { realWorld } from "./real-world.ts";
 import type { Runtime, Surroundings } from "./runtime.ts";
+import { openTracer } from "./tracing/tracer.ts";
 
 interface Parts extends Omit<Surroundings, "repository" | "workspaces" | "now" | "machine"> {
   /** What only the entry point knows of the machine. */
@@ -26,6 +27,7 @@ export function assemble({ runner, ...parts }: Parts): { runtime: Runtime; aroun
   let workspaces: Promise<Workspaces> | undefined;
   const around: Surroundings = {
     ...parts,
+    tracer: openTracer(parts),
     async machine() {
       const { cacheHome, hide, ...rest } = await parts.machine();
       const cacheRoot = join(cacheHome, "repositories", digest(repository.gitDir));

@@ -7,6 +7,7 @@ import type { Surroundings, World } from "./runtime.ts";
 /** Most ticks are idle, so what acts and works is loaded when it is first needed. */
 export function realWorld(around: Surroundings): World {
   return {
+    tracer: around.tracer,
     observe: (snapshot) => observe(around, snapshot),
     act: (effect, snapshot) => act(around, effect, snapshot),
     work: async (job, snapshot, submit) =>

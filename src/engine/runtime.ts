@@ -13,6 +13,7 @@ import type { ReadSnapshot, Snapshot } from "../store/snapshot.ts";
 import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
 import type { Agent, Conclusion, Desk } from "./agents/desk.ts";
+import type { Tracer } from "./tracing/tracer.ts";
 
 /** What a tick runs on. The Action, the CLI and a dry run each put one together. */
 export interface Runtime {
@@ -37,6 +38,7 @@ export interface Runtime {
 
 /** Everything outside the state. */
 export interface World {
+  tracer?: Tracer;
   observe(snapshot: Snapshot): Promise<{ facts: Fact[]; failures: string[] }>;
   act(effect: Effect, snapshot: Snapshot): Promise<Fact[]>;
   /** It never throws: whatever goes wrong is the job's result. A dry run gives none, nor a server, which keeps it. */
@@ -69,6 +71,8 @@ export interface Surroundings
   /** Hands a message to a conversation that this process holds. */
   tell?(conversation: string, text: string): Promise<void>;
   forge?: Forge;
+  /** Set when the environment names a collector of spans. */
+  tracer?: Tracer;
   /** Whether the repository is on GitHub, with or without a token to reach it. */
   onGitHub: boolean;
   /** The issue or pull request that an event named. */

@@ -101,6 +101,7 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
   } finally {
     // Jobs that are paid for finish even when the state cannot be written, and their results are kept.
     await Promise.allSettled(running);
+    await world.tracer?.flush();
   }
 }
 

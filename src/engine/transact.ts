@@ -81,6 +81,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
       const transition = { before: snapshot.state, plan, facts, now };
       const { commit, publication } = await publish(runtime, snapshot, transition, files);
       if (publication.kind === "landed") {
+        runtime.world.tracer?.landed(transition);
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
         return { plan, snapshot: await read(false), landed: { commit, lines, plan }, wasRefused };

@@ -191,6 +191,7 @@ export const jobSchema = v.object({
   started: maybe(time),
   claim: maybe(v.object({ nonce: text, expires: time, usd: amount, holder })),
   run_url: maybe(text),
+  traceparent: maybe(text),
   ended: maybe(time),
   model: maybe(text),
   definitions: maybe(text),

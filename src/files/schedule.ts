@@ -121,6 +121,7 @@ const standing = v.object({
   job: maybe(text),
   project: maybe(text),
   running_for: maybe(time),
+  running_since: maybe(time),
   running_missed: maybe(count),
   result: maybe(choice(RUN_STATUSES)),
   ended: maybe(time),

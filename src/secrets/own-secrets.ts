@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { collectorSecrets } from "./collector-secrets.ts";
 
 const MIN_LENGTH = 8;
 const SECRET_PART =
@@ -25,7 +26,9 @@ function looksSecret(name: string, value: string): boolean {
 }
 
 export function ownSecrets(env: Record<string, string | undefined>, extra: string[]): string[] {
-  const found = Object.entries(env).flatMap(([name, value = ""]) => (looksSecret(name, value.trim()) ? [value] : []));
+  const found = Object.entries(env).flatMap(([name, value = ""]) =>
+    looksSecret(name, value.trim()) ? [value] : collectorSecrets(name, value),
+  );
   return [...new Set([...extra, ...found].map((value) => value.trim()))].filter((value) => value.length >= MIN_LENGTH);
 }
 

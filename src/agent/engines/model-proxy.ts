@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { APICallError } from "ai";
+import type { Spend } from "../../core/spend.ts";
 import { turnsInProcess } from "../../store/git/take-turns.ts";
 import { MAX_SHRINKS, retrier } from "../loop/ask-model.ts";
 import { outputRoom } from "../loop/history.ts";
@@ -32,6 +33,7 @@ export class ModelProxy {
   private readonly upstream: Upstream;
   private readonly redactBody: (body: Json) => Promise<Json>;
   private maxOutput: number;
+  private sentAt = 0;
 
   constructor(run: EngineRun<unknown>, model: ProxiedModel, upstream: Upstream) {
     this.run = run;
@@ -78,15 +80,17 @@ export class ModelProxy {
       if (allowance.kind === "capped") return end(allowance);
       signal.throwIfAborted();
       const sent = this.upstream.protocol.limit(body, allowance.outputTokens);
+      this.sentAt = Date.now();
       const reply = await this.upstream.send(sent, headers, signal).catch((error: Error) => error);
       if (reply instanceof Response && reply.ok) {
         return this.record(await relayReply(reply, response, this.upstream.protocol), inputTokens);
       }
       // A provider does not bill a request that it refuses, but does bill one that its caller walks away from.
-      if (signal.aborted) return this.charge(NOTHING_HEARD, inputTokens);
+      if (signal.aborted) return this.tellCall(this.charge(NOTHING_HEARD, inputTokens), "It was stopped.");
 
       const cause = reply instanceof Response ? await errorOf(reply) : reply;
       const fault = await this.readFault(cause, false);
+      this.tellCall(undefined, fault.error);
       if (fault.kind === "halted") return end({ kind: "halted", error: fault.error });
       if (fault.kind === "transient") {
         const ending = await waitToRetry(fault);
@@ -106,8 +110,8 @@ export class ModelProxy {
     const { heard, error } = relayed;
     const fault = error && !signal.aborted ? await this.readFault(error, true) : undefined;
     // OpenAI reports an empty account inside the stream.
+    this.tellCall(fault?.kind === "halted" ? undefined : this.charge(relayed, inputTokens), fault?.error);
     if (fault?.kind === "halted") return end({ kind: "halted", error: fault.error });
-    this.charge(relayed, inputTokens);
     if (signal.aborted) return;
     budget.turns++;
     session.onEvent({ kind: "turn", turn: budget.turns, spend: budget.spend });
@@ -115,15 +119,23 @@ export class ModelProxy {
     if (heard.text.trim()) session.onEvent({ kind: "text", text: heard.text.trim() });
     // Calls to Forgeline's tools are reported when they have run.
     for (const { name, input } of transcript.addReply(heard)) {
-      if (!name?.includes(MCP_NAME)) session.onEvent({ kind: "tool", name, subject: subjectOf(input) });
+      if (name?.includes(MCP_NAME)) continue;
+      session.onCall?.({ kind: "tool", name, started: Date.now() });
+      session.onEvent({ kind: "tool", name, subject: subjectOf(input) });
     }
   }
 
-  private charge({ heard, outputBytes }: Relayed, inputTokens: number): void {
+  private charge({ heard, outputBytes }: Relayed, inputTokens: number): Spend {
     const input = heard.tokens.input || inputTokens;
     const output = heard.tokens.output || Math.ceil(outputBytes / BYTES_PER_TOKEN);
     const reported = this.model.reportsCost ? heard.cost : undefined;
-    this.run.budget.charge(spendOf({ ...heard.tokens, input, output }, this.model.price, reported));
+    const spend = spendOf({ ...heard.tokens, input, output }, this.model.price, reported);
+    this.run.budget.charge(spend);
+    return spend;
+  }
+
+  private tellCall(spend: Spend | undefined, error: string | undefined): void {
+    this.run.session.onCall?.({ kind: "model", name: this.model.name, started: this.sentAt, spend, error });
   }
 
   private async readFault(cause: unknown, wasStreaming: boolean): Promise<ProviderError> {

@@ -33,8 +33,16 @@ export async function askModel(run: Run<unknown>): Promise<Reply | SessionEnding
 
     signal.throwIfAborted();
     const sent = { ...request, maxOutputTokens: allowance.outputTokens, temperature: session.temperature };
+    const started = Date.now();
     const { outcome, spend } = await callModel(model, sent, signal);
     budget.charge(spend);
+    session.onCall?.({
+      kind: "model",
+      name: model.name,
+      started,
+      spend,
+      error: outcome.kind === "reply" ? undefined : outcome.error,
+    });
     signal.throwIfAborted();
     if (outcome.kind === "reply") return outcome;
 

@@ -46,6 +46,7 @@ export function toolRunner<End>({ session, history, signal }: ToolRun<End>) {
     try {
       for (const call of calls) {
         if (ending || signal.aborted) break;
+        const started = Date.now();
         const result = await execute(call);
         const failed = result.kind === "error";
         // Redaction comes first, since half of a secret is not recognised.
@@ -53,6 +54,7 @@ export function toolRunner<End>({ session, history, signal }: ToolRun<End>) {
           result.kind === "end" ? "Accepted." : clip(await session.redact(result.text), history.resultCharacters);
         results.push(resultPart(call, failed ? "error-text" : "text", text || "(no output)"));
         const error = failed ? clip(text, 500) : undefined;
+        session.onCall?.({ kind: "tool", name: call.name, started, error });
         session.onEvent({ kind: "tool", name: call.name, subject: subjectOf(call.input), error });
         if (result.kind === "end") ending = { kind: "ended", value: result.value };
         else if (isStuck(call, failed)) {

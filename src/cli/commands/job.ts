@@ -1,10 +1,12 @@
 import { describeSpend } from "../../core/spend.ts";
 import { plainMessages, readTranscript } from "../../engine/agents/transcript.ts";
+import { jobTree } from "../../engine/operations/job-tree.ts";
 import { jobNamed, listJobs, spawnedJobs } from "../../engine/operations/read-jobs.ts";
 import { jobView } from "../../engine/views.ts";
 import { type Run, textOption } from "../command.ts";
 import { countOption } from "../count-option.ts";
 import { jobRows, section } from "../describe-state.ts";
+import { drawTree } from "../draw-tree.ts";
 import { openCopy } from "../open-copy.ts";
 import { columns } from "../print.ts";
 
@@ -29,6 +31,12 @@ export const jobShow: Run = async (invocation) => {
   const children = (await spawnedJobs({ repository: checkout }, snapshot)).filter(({ parent }) => parent === job.id);
   const messages = invocation.options.messages ? plainMessages(await readTranscript(snapshot, job)) : undefined;
   const told = messages?.flatMap(({ role, text }) => section(`${role}:`, text)).join("\n");
+  const said = section("Messages", told === "" ? NO_TRANSCRIPT : (told ?? ""));
+  const data = { source, job: jobView(job), children: children.map(jobView), messages };
+  if (invocation.options.tree) {
+    const tree = await jobTree({ repository: checkout }, snapshot, job);
+    return { text: [drawTree(tree), ...said].join("\n\n"), data: { ...data, tree } };
+  }
   const facts = {
     status: [job.status, job.outcome ?? job.fault].filter(Boolean).join(", "),
     bot: job.bot,
@@ -47,11 +55,11 @@ export const jobShow: Run = async (invocation) => {
     ...section(job.id, columns(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])))),
     ...section("Task", job.message ?? ""),
     ...section("Children", jobRows(children)),
-    ...section("Messages", told === "" ? NO_TRANSCRIPT : (told ?? "")),
+    ...said,
     ...section("Steps", job.steps.join("\n")),
     ...section("Question", job.question ?? ""),
     ...section("Result", job.result),
     ...section("Error", job.error ?? ""),
   ];
-  return { text: text.join("\n\n"), data: { source, job: jobView(job), children: children.map(jobView), messages } };
+  return { text: text.join("\n\n"), data };
 };

@@ -1,3 +1,4 @@
+import { spanAbove, traceparentOf } from "../audit/trace-context.ts";
 import { CLAIM_MARGIN_MS, HARD_DEADLINE_GRACE_MS, isOlder, later, WAKE_STALE_MS } from "../deadlines.ts";
 import { type Draft, gatesOf, hasGate, tell } from "../draft.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
@@ -32,6 +33,7 @@ export function assignJobs(draft: Draft): void {
       const claim = { nonce: runner.nonce, expires, usd: usdPerJob, holder: runner.holder };
       Object.assign(job, { status: "running", claim, started: draft.now, run_url: runner.url, woken: undefined });
       job.definitions = stampOf(definitions, job.bot);
+      job.traceparent ??= traceparentOf(spanAbove(job, draft));
       draft.claimed.push(job.id);
       tell(draft, job, `started${job.bot ? ` by ${job.bot}` : ""}`);
     } else if (runner.wakes) wake(draft, job);

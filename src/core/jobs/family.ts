@@ -1,3 +1,4 @@
+import { runSpan, traceparentOf } from "../audit/trace-context.ts";
 import type { Draft } from "../draft.ts";
 import type { JobRequested } from "../facts.ts";
 import { isLive, type Job } from "../records.ts";
@@ -24,6 +25,7 @@ export function endow(draft: Draft, parent: Job, child: Job, gift: Gift): void {
     project: parent.project,
     thread: parent.thread,
     target: parent.target,
+    traceparent: traceparentOf(runSpan(parent)),
     depth: gift.depth,
     allowance: usedBy(draft.definitions, child) + gift.usd,
     spawns: gift.spawns,

@@ -79,6 +79,8 @@ export interface Job {
   /** An aborted job keeps its claim until its runner reports what it spent. */
   claim?: Claim;
   run_url?: string;
+  /** The span that its runs hang below, as a W3C trace context. */
+  traceparent?: string;
   ended?: string;
   model?: string;
   /** A digest of the definitions that it last started under. */

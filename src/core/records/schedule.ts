@@ -47,6 +47,7 @@ export interface ScheduleRecord {
   job?: string;
   project?: string;
   running_for?: string;
+  running_since?: string;
   running_missed?: number;
   /** The last run that ended. */
   result?: ScheduleRun["status"];

@@ -64,7 +64,14 @@ function takeSlot(draft: Draft, schedule: Schedule, record: ScheduleRecord, firs
     return;
   }
   const run = start(draft, schedule, slot);
-  draft.schedules.set(schedule.id, { ...taken, ...run, running_for: slot, running_missed: missed || undefined, seen });
+  draft.schedules.set(schedule.id, {
+    ...taken,
+    ...run,
+    running_for: slot,
+    running_since: draft.now,
+    running_missed: missed || undefined,
+    seen,
+  });
   const late = missed > 0 ? ` (${missed}${missed === MOST_MISSED ? " or more" : ""} missed)` : "";
   tellOf(draft, schedule, "fire", `fired for ${slot}${late}`, run);
 }

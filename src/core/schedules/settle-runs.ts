@@ -22,7 +22,13 @@ export function settleRuns(draft: Draft): void {
     if (!schedule && !(job && draft.definitions.settings.brokenSchedules)) continue;
     const { status } = ending;
     const summary = titleOf(ending.summary, 200).replace(/\p{Cc}/gu, " ");
-    const over = { job: undefined, project: undefined, running_for: undefined, running_missed: undefined };
+    const over = {
+      job: undefined,
+      project: undefined,
+      running_for: undefined,
+      running_since: undefined,
+      running_missed: undefined,
+    };
     const seen = status === "done" || status === "noop" ? record.seen : undefined;
     const settled: ScheduleRecord = { ...record, ...over, result: status, ended: draft.now, summary, seen };
     draft.schedules.set(id, settled);

@@ -1,4 +1,5 @@
 import type { ModelMessage } from "ai";
+import type { SpanPlace } from "../../core/audit/trace-context.ts";
 import type { Bot, JobLimits } from "../../core/definitions.ts";
 import type { JobEnding, TodoChange, Verdict } from "../../core/facts.ts";
 import type { Gate, Job } from "../../core/records.ts";
@@ -73,6 +74,8 @@ export interface Agent {
   spentBelow: Spend;
   /** Passes what a sync child has spent up to its parent. */
   onSpend?(): void;
+  /** Set while it is traced. */
+  span?: SpanPlace;
 }
 
 /** How a bot ends its own run. */

@@ -7,14 +7,19 @@ import { type Demands, finishTool } from "../../agent/tools/finish.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
 import { outgrowsWriteList, toolsOf } from "../tools/tools-of.ts";
+import { callSpan, traceAgent } from "../tracing/trace-agent.ts";
 import type { Agent, Conclusion, Desk } from "./desk.ts";
 import { openBrain } from "./open-brain.ts";
 import { systemPromptOf } from "./system-prompt-of.ts";
+
+const WITHHELD = "(not stored)";
 
 export interface Errand {
   /** `finish` must end it, `reply` makes a plain reply the result, and `either` takes both. */
   ending: "finish" | "reply" | "either";
   demands?: Demands;
+  /** Of a sync child. */
+  parent?: Agent;
   /** What was said so far. How much of a report fits depends on the model. */
   messages(contextWindow: number): Promise<ModelMessage[]>;
   /** Awaited before each model call. What it gives is said to the bot. */
@@ -31,7 +36,11 @@ export interface AgentResult extends SessionResult<Conclusion> {
 }
 
 /** Runs one bot, on the built-in loop or a coding engine. It never throws. `spend` takes in its sync children's. */
-export async function runAgent(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
+export function runAgent(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
+  return traceAgent(desk, agent, errand.parent, () => runErrand(desk, agent, errand));
+}
+
+async function runErrand(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
   const unstarted = { spend: NOTHING_SPENT, turns: 0, messages: [], outside: new Set<string>() };
   try {
     // An engine has file tools of its own, which must never meet the user's checkout.
@@ -106,6 +115,7 @@ async function sessionOf(
 ): Promise<Session<Conclusion>> {
   const { bot, role, limits } = agent;
   const { keepToolResults } = snapshot.definitions.settings;
+  const isWithheld = (tool: string) => outside.has(tool) && !keepToolResults;
   const [system, messages] = await Promise.all([
     systemPromptOf(snapshot, { bot, role, tools, ending: errand.ending === "finish" ? "finish" : "reply" }),
     errand.messages(contextWindow),
@@ -121,12 +131,16 @@ async function sessionOf(
     signal,
     redact: around.filter.redact,
     beforeTurn: errand.listen,
+    onCall(call) {
+      const error = call.error && call.kind === "tool" && isWithheld(call.name) ? WITHHELD : call.error;
+      if (agent.span) around.tracer?.send(callSpan(agent.span, { ...call, error }));
+    },
     onEvent(event) {
       if (event.kind === "turn") agent.spent = event.spend;
-      if (event.kind === "tool" && event.error && outside.has(event.name) && !keepToolResults) {
+      if (event.kind === "tool" && event.error && isWithheld(event.name)) {
         // An error is a result too, so it is shown and not stored.
         around.onProgress({ kind: "job", job: agent.id, text: `${event.name}: ${event.error}` });
-        errand.onEvent({ ...event, error: "(not stored)" });
+        errand.onEvent({ ...event, error: WITHHELD });
       } else errand.onEvent(event);
     },
   };

@@ -1,4 +1,5 @@
 import type { SessionEvent } from "../../agent/session.ts";
+import { writeStep } from "../../core/audit/step.ts";
 import { titleOf } from "../../core/title.ts";
 import type { Surroundings } from "../runtime.ts";
 
@@ -11,11 +12,7 @@ export function stepRecorder(
   return (event) => {
     if (event.kind === "turn") return;
     if (event.kind === "text") return onProgress({ kind: "said", job, text: event.text });
-    const step =
-      event.kind === "retry"
-        ? `retry in ${Math.round(event.waitMs / 1000)}s: ${event.error}`
-        : `${event.name} ${event.subject}${event.error ? ` failed: ${event.error}` : ""}`;
-    const text = titleOf(filter.mask(step).replace(/\s+/g, " "), 300);
+    const text = titleOf(filter.mask(writeStep(event)).replace(/\s+/g, " "), 300);
     steps.push(text);
     onProgress({ kind: "job", job, text });
   };

@@ -72,6 +72,7 @@ export async function talkToChild(desk: Desk, parent: Agent, child: SyncChild, t
   const changedPaths = async () => (await worktree?.changes("job"))?.map(({ path }) => path) ?? [];
   const parents = new Set(await changedPaths());
   const result = await runAgent(desk, agent, {
+    parent,
     ending: endingFor(bot),
     demands: {
       branches: [],
