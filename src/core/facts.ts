@@ -194,6 +194,8 @@ export interface ThreadSeen {
   kind: "thread-seen";
   marker: string;
   thread: { kind: "issue" | "pull"; number: number; url: string };
+  /** It has been labelled and assigned. One that is only found may not have been. */
+  isFlagged?: boolean;
 }
 
 export interface Offered {

@@ -1,4 +1,5 @@
 import type { Settings } from "./definitions.ts";
+import type { ThreadSeen } from "./facts.ts";
 import type { FileChange, RefUpdate } from "./git-terms.ts";
 import type { Gate, Holder, Job, ScheduleEvent, State } from "./records.ts";
 import type { Target } from "./target.ts";
@@ -52,7 +53,7 @@ export interface StoryLine {
 export type Effect =
   /** `retry` says that an earlier try may have left something to adopt. */
   | { kind: "show-gate"; gate: string; retry: boolean }
-  | { kind: "flag-gate"; gate: string }
+  | { kind: "flag-gate"; gate: string; thread: ThreadSeen["thread"] }
   | { kind: "send-notice"; notice: string; retry: boolean }
   | { kind: "send-message"; message: string; until: string }
   | { kind: "offer"; project: string; serial: number; digest: string; report?: string }

@@ -1,5 +1,6 @@
-import type { Fact } from "../core/facts.ts";
+import type { Fact, ThreadSeen } from "../core/facts.ts";
 import type { Effect } from "../core/plan.ts";
+import type { Gate } from "../core/records.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { observe } from "./observe.ts";
 import type { Surroundings, World } from "./runtime.ts";
@@ -25,13 +26,11 @@ async function act(around: Surroundings, effect: Effect, snapshot: Snapshot): Pr
       const { showGate } = await import("../github/gates/show-gate.ts");
       const stage = { forge, snapshot, defaultBranch: repository.defaultBranch };
       const thread = await showGate(gate, { ...stage, retry: effect.retry, redact: filter.redact });
-      return [{ kind: "thread-seen", marker: gate.marker, thread }];
+      return flag(around, gate, thread, snapshot);
     }
     case "flag-gate": {
       const gate = snapshot.state.gates.get(effect.gate);
-      const warn = (text: string) => around.onProgress({ kind: "warning", text });
-      if (gate && forge) await (await import("../github/gates/flag-gate.ts")).flagGate(forge, gate, snapshot, warn);
-      return [];
+      return gate ? flag(around, gate, effect.thread, snapshot) : [];
     }
     case "send-notice": {
       const notice = snapshot.state.notices.get(effect.notice);
@@ -48,8 +47,21 @@ async function act(around: Surroundings, effect: Effect, snapshot: Snapshot): Pr
       await forge?.dispatch({ job: effect.job });
       return [];
     case "delete-branch":
-      // The lease spares a branch that has gained commits since, and one that is already gone needs nothing.
-      await repository.publish([{ branch: effect.branch, from: effect.head }]);
+      // It went in the same push as the state.
       return [];
   }
+}
+
+/** An assignment is how a person hears of a gate, so a gate counts as shown only after it. */
+async function flag(
+  around: Surroundings,
+  gate: Gate,
+  thread: ThreadSeen["thread"],
+  snapshot: Snapshot,
+): Promise<Fact[]> {
+  if (!around.forge) return [];
+  const warn = (text: string) => around.onProgress({ kind: "warning", text });
+  const { flagGate } = await import("../github/gates/flag-gate.ts");
+  await flagGate(around.forge, { ...gate, [thread.kind]: thread.number }, snapshot, warn);
+  return [{ kind: "thread-seen", marker: gate.marker, thread, isFlagged: true }];
 }

@@ -114,8 +114,7 @@ function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<
   const tries = new Map<string, number>();
   return async ({ effects }) => {
     const facts: Fact[] = [];
-    // A branch is deleted last, since GitHub closes its pull request without a word.
-    for (const effect of effects.toSorted((a, b) => +(a.kind === "delete-branch") - +(b.kind === "delete-branch"))) {
+    for (const effect of effects) {
       const key = JSON.stringify({ ...effect, retry: undefined });
       const tried = tries.get(key) ?? 0;
       if (tried >= (effect.kind === "offer" ? OFFER_TRIES : 1)) continue;

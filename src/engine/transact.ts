@@ -3,7 +3,7 @@ import type { Transition } from "../core/audit/transition.ts";
 import { decide } from "../core/decide.ts";
 import type { Fact, JobEnded } from "../core/facts.ts";
 import { EXIT, Failure } from "../core/failure.ts";
-import type { FileChange } from "../core/git-terms.ts";
+import type { FileChange, RefUpdate } from "../core/git-terms.ts";
 import type { Plan, Runner } from "../core/plan.ts";
 import type { Job } from "../core/records.ts";
 import { commitMessage, tellStory } from "../core/tell-story.ts";
@@ -13,6 +13,7 @@ import type { Publication } from "../store/repository.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { setAside, Unwritable } from "../store/unwritable.ts";
 import type { Runtime } from "./runtime.ts";
+import { spentBranches } from "./spent-branches.ts";
 
 const MOST_RACES = 40;
 
@@ -34,6 +35,11 @@ interface Outcome {
   landed?: Landed;
   /** A result's texts were left out, as the remote would not take them. */
   wasRefused?: boolean;
+}
+
+interface Changes {
+  files: Map<string, FileChange>;
+  deletions: RefUpdate[];
 }
 
 type Refusal = Extract<Publication, { kind: "refused" }>;
@@ -76,17 +82,21 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   return repository.exclusively(async (): Promise<Outcome> => {
     let refusals = 0;
     let wasRefused = false;
+    let mayDelete = true;
     for (let races = 0; races < MOST_RACES; races++) {
       const started = performance.now();
       const transition = { before: snapshot.state, plan, facts, now };
-      const { commit, publication } = await publish(runtime, snapshot, transition, files);
+      const deletions: RefUpdate[] = mayDelete ? await spentBranches(repository, plan) : [];
+      const { commit, publication } = await publish(runtime, snapshot, transition, { files, deletions });
       if (publication.kind === "landed") {
         runtime.world.tracer?.landed(transition);
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
         return { plan, snapshot: await read(false), landed: { commit, lines, plan }, wasRefused };
       }
-      if (publication.kind === "refused" && publication.cause === "content" && !isAboutWork(publication, plan)) {
+      // A branch that may not be deleted stays, and holds nothing up.
+      if (publication.kind === "refused" && deletions.length > 0) mayDelete = false;
+      else if (publication.kind === "refused" && publication.cause === "content" && !isAboutWork(publication, plan)) {
         const bare = facts.map((fact) => (fact.kind === "job-ended" ? withoutTexts(fact) : fact));
         if (JSON.stringify(bare) === JSON.stringify(facts)) throw refused(publication, snapshot);
         [facts, wasRefused] = [bare, true];
@@ -113,7 +123,12 @@ function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, { claims, re
   return { ...runner, takes, results, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
 }
 
-async function publish(runtime: Runtime, snapshot: Snapshot, transition: Transition, changes: Map<string, FileChange>) {
+async function publish(
+  runtime: Runtime,
+  snapshot: Snapshot,
+  transition: Transition,
+  { files: changes, deletions }: Changes,
+) {
   const { plan } = transition;
   const { repository, runner } = runtime;
   const files = new Map([...changes].map(([path, change]) => [`${snapshot.root}/${path}`, change]));
@@ -130,7 +145,7 @@ async function publish(runtime: Runtime, snapshot: Snapshot, transition: Transit
     files,
   });
   const state = { branch: snapshot.branch, from: snapshot.commit, to: commit };
-  return { commit, publication: await repository.publish([state, ...plan.updates]) };
+  return { commit, publication: await repository.publish([state, ...plan.updates, ...deletions]) };
 }
 
 function leavesWork({ state: { jobs, gates, notices }, effects }: Plan): boolean {

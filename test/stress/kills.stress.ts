@@ -9,7 +9,8 @@ const RUNS = [
   ["is handed the plan", "repository_dispatch"],
   ["takes the approval", "issue_comment"],
   ["takes the request for changes", "issue_comment"],
-  ["takes the merge", "push"],
+  ["hears of the merge", "pull_request"],
+  ["takes the merge", "repository_dispatch"],
 ].map(([name, trigger], before) => ({ name, trigger, before }));
 
 /** Whatever is not a read. A machine that is lost at any other call leaves what the write before it left. */

@@ -6,9 +6,14 @@ import { closeGate } from "./close-gate.ts";
 import { isOwed, postNotice } from "./notices.ts";
 
 /** Ties an issue or pull request to its gate. One that no open gate wants is closed. */
-export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void {
+export function recordThread(draft: Draft, { marker, thread, isFlagged }: ThreadSeen): void {
   const gate = gateMarked(draft, marker);
-  if (gate?.[thread.kind] === thread.number) return;
+  if (gate?.[thread.kind] === thread.number) {
+    if (!isFlagged || !gate.acting) return;
+    gate.acting = undefined;
+    say(draft, gate.project, `thread ${thread.number} assigned`);
+    return;
+  }
   if (!gate || gate.pull || gate[thread.kind]) {
     if (isWanted(draft, thread.number) || isOwed(draft, thread.number, "closed")) return;
     const text = gate ? `This is a duplicate of #${gate.pull ?? gate.issue}.` : "This gate is no longer open.";
@@ -18,10 +23,9 @@ export function recordThread(draft: Draft, { marker, thread }: ThreadSeen): void
   }
 
   if (gate.issue) postNotice(draft, gate.issue, `The review goes on in #${thread.number}.`, "closed");
-  Object.assign(gate, { issue: undefined, [thread.kind]: thread.number, url: thread.url, acting: undefined });
+  const acting = isFlagged ? undefined : draft.now;
+  Object.assign(gate, { issue: undefined, [thread.kind]: thread.number, url: thread.url, acting });
   say(draft, gate.project, `gate shown as ${thread.kind === "pull" ? "pull request" : "issue"} ${thread.number}`);
-
-  draft.effects.push({ kind: "flag-gate", gate: gate.id });
 
   const progress = draft.projects.get(gate.project ?? "")?.progress;
   if (!progress) return;
@@ -71,9 +75,15 @@ export function planShowing(draft: Draft): void {
     if (isOurs(notice, !retry)) draft.effects.push({ kind: "send-notice", notice: notice.id, retry });
   }
   for (const gate of draft.gates.values()) {
-    if (gate.issue || gate.pull || draft.before.broken.has(gate.project ?? "")) continue;
-    const retry = draft.before.gates.has(gate.id);
-    if (isOurs(gate, !retry)) draft.effects.push({ kind: "show-gate", gate: gate.id, retry });
+    if (draft.before.broken.has(gate.project ?? "")) continue;
+    const earlier = draft.before.gates.get(gate.id);
+    const number = gate.pull ?? gate.issue;
+    if (!number) {
+      if (isOurs(gate, !earlier)) draft.effects.push({ kind: "show-gate", gate: gate.id, retry: !!earlier });
+    } else if (gate.acting && isOurs(gate, earlier?.url !== gate.url)) {
+      const thread = { kind: gate.pull ? "pull" : "issue", number, url: gate.url ?? "" } as const;
+      draft.effects.push({ kind: "flag-gate", gate: gate.id, thread });
+    }
   }
 }
 

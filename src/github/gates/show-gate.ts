@@ -5,8 +5,9 @@ import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Forge, Thread } from "../forge.ts";
+import { isRefusal } from "../rest/refusal.ts";
 import { baseOf, findPull } from "./find-pull.ts";
-import { LABEL, markerIn } from "./marker.ts";
+import { LABEL, markerIn, markerLine } from "./marker.ts";
 import { type GateView, renderGate } from "./render-gate.ts";
 
 /** Room for a runner's clock to be ahead of GitHub's. */
@@ -40,6 +41,12 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
     return { title: await redact(title), body: await redact(body) };
   };
 
+  const standing = gate.offer?.kind === "work" ? project?.progress.pull : undefined;
+  if (standing) {
+    await showAgain(gate, standing.number, (await render()).body, showing);
+    return { kind: "pull", number: standing.number, url: standing.url };
+  }
+
   // A request whose answer was lost may still have opened it.
   const adoptOrFail = async (error: unknown) =>
     (await findMarked(forge, gate).catch(() => undefined)) ?? Promise.reject(error);
@@ -50,22 +57,11 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
 type Render = (more?: Partial<GateView>) => Promise<{ title: string; body: string }>;
 
 async function open(gate: Gate, stage: Stage, render: Render): Promise<Shown> {
-  const { forge, snapshot } = stage;
+  const { forge } = stage;
   if (!gate.offer) return { kind: "issue", ...(await forge.createIssue({ ...(await render()), label: LABEL })) };
 
   const [head, base] = [gate.offer.branch, baseOf(gate.offer, stage)];
   const text = await render();
-  const standing =
-    gate.offer.kind === "work" ? snapshot.state.projects.get(gate.project ?? "")?.progress.pull : undefined;
-  if (standing) {
-    const body = (await forge.thread(standing.number))?.body ?? "";
-    // A description that a person wrote is theirs.
-    const isFree = body.trim() === "" || markerIn(body, "gate") !== undefined;
-    if (isFree) await forge.edit(standing.number, { body: text.body });
-    await forge.comment(standing.number, isFree ? "The branch is updated, and ready for another look." : text.body);
-    return { kind: "pull", number: standing.number, url: standing.url };
-  }
-
   const creation = await forge.createPull({ ...text, head, base });
   if (creation.kind === "created") return { kind: "pull", number: creation.number, url: creation.url };
   const pull = await findPull(gate, stage);
@@ -76,6 +72,25 @@ async function open(gate: Gate, stage: Stage, render: Render): Promise<Shown> {
   const compareUrl = `${forge.url}/compare/${urlPath(base)}...${urlPath(head)}?${query}`;
   const byHand = { compareUrl, settingsUrl: `${forge.url}/settings/actions` };
   return { kind: "issue", ...(await forge.createIssue({ ...(await render({ byHand })), label: LABEL })) };
+}
+
+/** Another round on a pull request that is open. The comment comes last, so its marker proves that all was done. */
+async function showAgain(gate: Gate, number: number, text: string, { forge, retry }: Showing): Promise<void> {
+  async function isSaid(): Promise<boolean> {
+    const marked = (await forge.comments(number)).filter(({ body }) => markerIn(body, "gate") === gate.marker);
+    return (await Promise.all(marked.map((comment) => isOurs(forge, comment)))).includes(true);
+  }
+  if (retry && (await isSaid())) return;
+
+  const body = (await forge.thread(number))?.body ?? "";
+  // A description that a person wrote is theirs.
+  const isFree = body.trim() === "" || markerIn(body, "gate") !== undefined;
+  if (isFree) await forge.edit(number, { body: text });
+  const update = `${markerLine("gate", gate.marker)}\nThe branch is updated, and ready for another look.`;
+  await forge.comment(number, isFree ? update : text).catch(async (error) => {
+    // A locked thread takes no comment, and its description shows the gate.
+    if (!(isFree && isRefusal(error, 403)) && !(await isSaid().catch(() => false))) throw error;
+  });
 }
 
 async function findMarked(forge: Forge, gate: Gate): Promise<Shown | undefined> {
