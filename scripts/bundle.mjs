@@ -1,71 +1,20 @@
 // Builds dist/, or the folder named in the first argument.
 import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { groupChunks } from "./group-chunks.mjs";
+import { lateHashing, lightMcp, lightToolkit } from "./trim-libraries.mjs";
+import { writeCommonJs } from "./write-commonjs.mjs";
 import { writeLicences } from "./write-licences.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
 
 const outdir = process.argv[2] ?? "dist";
 rmSync(join(outdir, "chunks"), { recursive: true, force: true });
 
-/** Both toolkit packages import an HTTP client of their own, of over 400 kB, for functions that Forgeline never calls. */
-const lightToolkit = {
-  name: "light-toolkit",
-  setup({ onResolve, onLoad }) {
-    const isFrom = (importer, file) => importer.endsWith(join("@actions", file));
-    onResolve({ filter: /^\.\/(oidc-)?utils\.js$/ }, ({ path, importer, resolveDir }) => {
-      const file = join(resolveDir, path);
-      if (isFrom(importer, "github/lib/github.js")) return { path: file, sideEffects: false };
-      if (isFrom(importer, "core/lib/core.js") && path.includes("oidc"))
-        return { path, namespace: "on-call", pluginData: resolveDir };
-      return undefined;
-    });
-    // The cache library keeps all of @actions/core in the bundle, so this part is put off until it is called.
-    onLoad({ filter: /./, namespace: "on-call" }, ({ path, pluginData }) => ({
-      contents: `export const OidcClient = { getIDToken: async (aud) => (await import("${path}")).OidcClient.getIDToken(aud) };`,
-      resolveDir: pluginData,
-    }));
-  },
-};
-
-/** Node parses all that `mcp` imports before it can answer, and about half of that would be these two unused parts. */
-const lightMcp = {
-  name: "light-mcp",
-  setup({ onResolve, onLoad }) {
-    // The SDK's smaller validator, in place of Ajv. It checks only forms, which our servers never ask a user to fill.
-    onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ path }) => ({ path, namespace: "mcp-shims" }));
-    onLoad({ filter: /./, namespace: "mcp-shims" }, () => ({
-      contents: `export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";
-        export const process = globalThis.process;`,
-      resolveDir: ".",
-    }));
-    // Zod's messages in other languages.
-    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
-  },
-};
-
-/**
- * esbuild makes a chunk for each set of entries that share code, which would cut `status` into dozens of files, and
- * Node pays for each. When every lazy part of ours imports all that `status` needs, that code stays in one piece.
- */
-const wholeStatus = {
-  name: "whole-status",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
-      kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "lazy" } : undefined,
-    );
-    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: `import "./src/cli/commands/status.ts"; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: ".",
-    }));
-  },
-};
-
 const forNode = {
   metafile: true,
+  write: false,
   outdir,
   bundle: true,
   minify: true,
@@ -91,7 +40,7 @@ const mcpApart = {
   },
 };
 
-const program = await build({
+const split = {
   ...forNode,
   entryPoints: {
     cli: "src/cli/main.ts",
@@ -101,10 +50,11 @@ const program = await build({
   },
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
-  plugins: [lightToolkit, lightMcp, mcpApart, wholeStatus],
-  // Bundled CommonJS libraries require Node's own modules.
-  banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
-});
+};
+const plugins = [lightToolkit, lightMcp, lateHashing, mcpApart];
+const { inputs } = (await build({ ...split, minify: false, plugins })).metafile;
+const program = await build({ ...split, plugins: [...plugins, groupChunks(inputs)] });
+await writeCommonJs([...mcp.outputFiles, ...program.outputFiles]);
 
 // The board's script and style run in a browser. `forgeline board` copies them into its page.
 const page = await build({
@@ -141,4 +91,4 @@ execFileSync(
 );
 
 // The folder is also copied into users' repositories, whose own package.json may say otherwise.
-writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');
+writeFileSync(join(outdir, "package.json"), '{ "type": "commonjs" }\n');

@@ -1,4 +1,5 @@
 import { getBooleanInput, getInput, saveState } from "@actions/core";
+import { Failure } from "../core/failure.ts";
 import { tick } from "../engine/tick.ts";
 import { failStep, log } from "./log.ts";
 import { connectForge, openRun } from "./open-run.ts";
@@ -28,4 +29,9 @@ async function main(): Promise<void> {
   if (refusal) throw refusal;
 }
 
-await main().catch(failStep);
+// Node exits with 0 when nothing is left to wait for, even if the run never got to its end.
+const stalled = () => failStep(new Failure("The run stopped before its end. The next one takes up its work."));
+process.once("beforeExit", stalled);
+main()
+  .catch(failStep)
+  .finally(() => process.off("beforeExit", stalled));

@@ -5,4 +5,10 @@ const args = process.argv.slice(2);
 if (args.length === 1 && (args[0] === "--version" || args[0] === "-v")) {
   // Both `process.stdout` and an import of node:fs would load Node's streams, which takes longer than all the rest.
   process.getBuiltinModule("node:fs").writeSync(1, `${version}\n`);
-} else process.exitCode = await (await import("./run-cli.ts")).runCli(args);
+} else {
+  // A command that never settles has not done its work.
+  process.exitCode = 1;
+  import("./run-cli.ts").then(async ({ runCli }) => {
+    process.exitCode = await runCli(args);
+  });
+}

@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Parsed } from "../core/problem.ts";
 import type { Contents, FileKind } from "../files/read-file.ts";
@@ -17,7 +17,7 @@ export type Lookup = <K extends FileKind>(kind: K, path: string) => Parsed<Conte
 type Entries = Map<string, { blob: string; parsed: Parsed<unknown> }>;
 
 /** A chunk's name is a hash of the code that it loads, so another version's results are never taken for ours. */
-const BUILD = import.meta.url.slice(import.meta.url.lastIndexOf("/"));
+const BUILD = basename(import.meta.filename);
 
 export function cacheFileOf({ gitDir }: { gitDir: string }): string {
   return `${gitDir}/forgeline/parsed.json`;
