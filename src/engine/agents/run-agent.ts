@@ -9,7 +9,9 @@ import { addSpend, NOTHING_SPENT } from "../../core/spend.ts";
 import { outgrowsWriteList, toolsOf } from "../tools/tools-of.ts";
 import { callSpan, traceAgent } from "../tracing/trace-agent.ts";
 import type { Agent, Conclusion, Desk } from "./desk.ts";
+import { doubtDone } from "./doubt-done.ts";
 import { openBrain } from "./open-brain.ts";
+import { carryMark } from "./outside-mark.ts";
 import { systemPromptOf } from "./system-prompt-of.ts";
 
 const WITHHELD = "(not stored)";
@@ -40,7 +42,8 @@ export function runAgent(desk: Desk, agent: Agent, errand: Errand): Promise<Agen
   return traceAgent(desk, agent, errand.parent, () => runErrand(desk, agent, errand));
 }
 
-async function runErrand(desk: Desk, agent: Agent, errand: Errand): Promise<AgentResult> {
+async function runErrand(desk: Desk, agent: Agent, given: Errand): Promise<AgentResult> {
+  const { errand, marking } = carryMark(doubtDone(given));
   const unstarted = { spend: NOTHING_SPENT, turns: 0, messages: [], outside: new Set<string>() };
   try {
     // An engine has file tools of its own, which must never meet the user's checkout.
@@ -52,7 +55,7 @@ async function runErrand(desk: Desk, agent: Agent, errand: Errand): Promise<Agen
     if (brain.kind === "unavailable") return { ...unstarted, ending: { kind: "halted", error: brain.reason } };
     const extensions = await extensionsOf(desk, agent);
     try {
-      const granted = [...(await toolsOf(desk, agent)), ...extensions.tools];
+      const granted = [...(await toolsOf(desk, agent)).map(marking), ...extensions.tools];
       const tools = [...((await desk.around.adaptTools?.(granted, desk, agent)) ?? granted), ...endingTools(errand)];
       const result = await brain.run(
         await sessionOf(desk, agent, errand, {

@@ -21,7 +21,6 @@ import { endingFor } from "../agents/ending-for.ts";
 import type { Errand } from "../agents/run-agent.ts";
 import { botNamed } from "../operations/look-up.ts";
 import { readTodoReport } from "../operations/read-todos.ts";
-import type { Submit } from "../runtime.ts";
 import { schedulePrompt } from "./schedule-prompt.ts";
 
 /** What a bot's job is, whatever caused it. */
@@ -32,8 +31,6 @@ export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">
   name: string;
   /** The base, when the branch is that of a pull request that a person asked about. */
   pullInto?: string;
-  /** Stands between the bot and the state, for what it hands to others. */
-  submit?: Submit;
   /** A conversation, in place of `prompt`. */
   turns?(worktree: Worktree, contextWindow: number): Promise<ModelMessage[]>;
   /** Deals with its file changes, in place of saving them to a work branch. */

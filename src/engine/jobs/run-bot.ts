@@ -37,7 +37,7 @@ export async function runBot(work: Work): Promise<JobEnding> {
     const desk: Desk = {
       around,
       snapshot,
-      submit: assignment.submit ?? submit,
+      submit,
       ...bench,
       ...claim,
       job,
