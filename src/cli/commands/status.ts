@@ -144,10 +144,10 @@ function stuckRows(stuck: Stuck[], flags: string): string {
 function comingRows(schedules: ScheduleView[], now: string): string {
   const coming = schedules.flatMap(({ next, ...keys }) => (next ? [{ ...keys, next }] : []));
   coming.sort((a, b) => Date.parse(a.next) - Date.parse(b.next));
-  return capped(coming, FEW_SHOWN, "schedule list", ({ id, next, due, running, result }) => [
+  return capped(coming, FEW_SHOWN, "schedule list", ({ id, next, due, running, result, missed }) => [
     id,
     `${due ? "due" : "next"} ${relativeTime(next, now)}`,
-    running ? "running" : result ? `last: ${result}` : "",
+    [running ? "running" : result && `last: ${result}`, missed > 0 && `${missed} missed`].filter(Boolean).join(", "),
   ]);
 }
 
