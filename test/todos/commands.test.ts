@@ -141,5 +141,5 @@ test("of two people who set one todo at once, the second is told", async () => {
     exit_code: 3,
     error: expect.stringContaining("it is done"),
   });
-  expect(origin.git("show", `main:${pathOf("a")}`)).toContain("status: done");
+  expect(origin.git("show", `main:${pathOf("a")}`).match(/^status:.*/gm)).toEqual(["status: done"]);
 });
