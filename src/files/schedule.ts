@@ -42,7 +42,8 @@ const entries = {
   timezone: maybe(timezone, "UTC"),
   enabled: maybe(flag, "true"),
   channel: maybe(choice(CHANNELS)),
-  channel_target: maybe(filledText),
+  // A program names its conversations, so even a space at the end tells two apart.
+  channel_target: maybe(v.pipe(text, v.nonEmpty("is empty. Fill it in, or remove the key."))),
 };
 
 const settingsEntries = { ...entries, inputs: maybe(reportNames), output: maybe(reportName) };

@@ -88,7 +88,7 @@ export function jobRoutes({ ticker, stopping, stopped }: Served): Hono {
       });
       const answer = await awaited(c, snapshot, id, waitMs);
       const hasEnded = answer.standing === "done" || answer.standing === "failed";
-      return c.json(answer, hasEnded ? 200 : 202, { location: `/orchestrator/jobs/${id}` });
+      return c.json(answer, hasEnded ? 200 : 202, { location: `/orchestrator/jobs/${encodeURIComponent(id)}` });
     })
     .get("/jobs", async (c) => {
       const { project, limit = "20" } = c.req.query();

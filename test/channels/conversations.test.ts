@@ -38,6 +38,7 @@ test("a started leader fires a schedule by itself, and tells the conversation th
 
   const world = await startLeader(squad.dir, squad.model, options);
   await until(() => expect(world.out).toMatchObject([{ sessionId: "ann", content: "news\n\nIt rains." }]));
+  expect(JSON.stringify(squad.model.requests.at(-1).body.tools)).toContain("spawnAgent");
   await world.receive({ sessionId: "ann", content: "Again?" });
   expect(JSON.stringify(squad.model.requests.at(-1).body.messages)).toContain("It rains.");
   await world.leader.stop();
@@ -71,9 +72,9 @@ test("one conversation can neither see, replace nor delete another's schedule", 
   const squad = await squadWithSchedules();
   const { leader } = await startLeader(squad.dir, squad.model);
   const say = async (sessionKey, text) => (await leader.send(text, { sessionKey })).content;
-  await say("ann", "Every day");
-  expect(await say("bob", "List")).toBe("There is no schedule.");
-  for (const text of ["Every day", "History", "Delete"]) expect(await say("bob", text)).toMatch(/another conversation/);
-  expect(await say("ann", "List")).toContain('"channel_target":"ann"');
-  expect(await say("ann", "Delete")).toBe("Deleted news.");
+  expect(await say("ann ", "Every day")).toContain('"next"');
+  expect(await say("ann", "List")).toBe("There is no schedule.");
+  for (const text of ["Every day", "History", "Delete"]) expect(await say("ann", text)).toMatch(/another conversation/);
+  expect(await say("ann ", "List")).toContain('"channel_target":"ann "');
+  expect(await say("ann ", "Delete")).toBe("Deleted news.");
 });

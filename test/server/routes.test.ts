@@ -88,6 +88,16 @@ test("a bad request is told what is wrong, and starts nothing", async () => {
   expect(squad.log()).toBe("Start");
 });
 
+test("a bot's name may be in any script", async () => {
+  const squad = await newSquad({
+    reply: done,
+    files: { "bots/助手.md": "---\ndescription: Helps.\n---\nYou help.\n" },
+  });
+  const server = await serveIn(squad);
+  const { headers, jobId } = await server.start("Go.", { botId: "助手" });
+  expect(await server.send("GET", headers.get("location"))).toMatchObject({ code: 200, jobId });
+});
+
 test("a sync run answers with its result, and a repeated key starts nothing", async () => {
   const squad = await newSquad({ reply: done });
   const server = await serveIn(squad);

@@ -36,6 +36,9 @@ export async function toolsOf(desk: Desk, agent: Agent): Promise<Tool<Conclusion
   const { bot, role, writes } = agent;
   const { worktree, shell, snapshot } = desk;
   const granted = new Set([...ALWAYS[role], ...bot.tools]);
+  // The leader does on a schedule what it does when asked, unless a lesser bot made the schedule.
+  if (desk.job?.schedule && agent.depth === 0 && bot.id === snapshot.definitions.settings.leader)
+    for (const name of ALWAYS.leader) if (name !== "sendFile") granted.add(name);
   if (role !== "child") granted.delete("askMainAgent");
   if (outgrowsWriteList(desk, agent)) granted.delete("bash");
   // A change that would not be kept must not seem to have worked.
