@@ -40,7 +40,7 @@ const CONTROL_BODY = "What holds for the whole squad. Set `paused: true` to stop
 export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<string, FileChange>> {
   const changes = new Map(plan.files);
   const rewrites = listRewrites(snapshot, plan).filter(
-    ({ from, to, before, after }) => from !== to || JSON.stringify(before) !== JSON.stringify(after),
+    ({ from, to, before, after }) => from !== to || before?.body !== after.body || !isSame(before.keys, after.keys),
   );
   for (const table of ["notices", "messages", "schedules"] as const) {
     for (const id of snapshot.state[table].keys()) {
@@ -71,8 +71,9 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
 
 function listRewrites({ state: before }: Snapshot, { state: after, finished, story }: Plan): Rewrite[] {
   const rewrites: Rewrite[] = [];
-  const add = <T>(from: string, form: (record: T) => Form, old: T | undefined, now: T, to = from) =>
-    rewrites.push({ from, to, before: old && form(old), after: form(now) });
+  const add = <T>(from: string, form: (record: T) => Form, old: T | undefined, now: T, to = from) => {
+    if (from !== to || !isSame(old, now)) rewrites.push({ from, to, before: old && form(old), after: form(now) });
+  };
 
   // The first commit writes the control file whole, since it carries the format's version.
   const control = before.files.has(CONTROL_FILE) || story.length === 0 ? before.control : undefined;
@@ -166,14 +167,26 @@ const COUNTS = new Set([
 
 /** Leaves out what is empty, which reads back as the same. */
 function plain(record: object, body: string): Form {
-  const isEmpty = (key: string, value: unknown) =>
-    value === undefined || (value === 0 && COUNTS.has(key)) || (Array.isArray(value) && value.length === 0);
-  return { keys: Object.fromEntries(Object.entries(record).filter(([key, value]) => !isEmpty(key, value))), body };
+  const keys: Form["keys"] = {};
+  for (const [key, value] of Object.entries(record)) {
+    const isEmpty =
+      value === undefined || (value === 0 && COUNTS.has(key)) || (Array.isArray(value) && value.length === 0);
+    if (!isEmpty) keys[key] = value;
+  }
+  return { keys, body };
 }
 
 function differences(before: Form["keys"], after: Form["keys"]): Form["keys"] {
-  const differs = (key: string) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
-  return Object.fromEntries(
-    Object.keys({ ...before, ...after }).flatMap((key) => (differs(key) ? [[key, after[key]]] : [])),
-  );
+  const changed = Object.keys({ ...before, ...after }).filter((key) => !isSame(before[key], after[key]));
+  return Object.fromEntries(changed.map((key) => [key, after[key]]));
+}
+
+/** Of plain data, in which a key that is undefined is as good as none. Every tick asks this of every live record. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  const [left, right] = [a, b] as [Form["keys"], Form["keys"]];
+  for (const key in left) if (!isSame(left[key], right[key])) return false;
+  for (const key in right) if (left[key] === undefined && right[key] !== undefined) return false;
+  return true;
 }

@@ -86,12 +86,20 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
         paths.flatMap((path) => (files.has(path) ? [[path, blobs.get(files.get(path) ?? "") as Buffer]] : [])),
       );
     };
+    let digest: string | undefined;
     return {
       branch,
       root,
       commit,
       definitionsCommit,
-      definitions: { ...definitions, digest: definitionsDigest(defined, definitions.settings) },
+      definitions: {
+        ...definitions,
+        // Few reads lead to a claim, which is what needs it.
+        get digest() {
+          digest ??= definitionsDigest(defined, definitions.settings);
+          return digest;
+        },
+      },
       defined,
       state: gathered.state,
       problems: [
