@@ -64,7 +64,7 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       const all = [...(result ? [result] : []), ...(await redactAll(filter, facts))];
       const { plan, snapshot, landed, wasRefused } = await transact(runtime, outcome.snapshot, all, {
         claims,
-        results: (request.observe ? ended : waiting).map(({ job }) => job),
+        results: () => (ended === waiting ? ended : [...ended, ...waiting]).map(({ job }) => job),
       });
       const adopted = snapshot.state.control.adopted.length > outcome.snapshot.state.control.adopted.length;
       outcome.snapshot = snapshot;

@@ -24,9 +24,10 @@ export interface Landed {
 }
 
 interface Load {
-  /** How many jobs this runner has claimed so far, and those whose results wait their turn. */
+  /** How many jobs this runner has claimed so far. */
   claims: number;
-  results: string[];
+  /** The jobs whose results wait their turn. More may come in while a push is under way. */
+  results(): string[];
 }
 
 interface Outcome {
@@ -120,7 +121,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
 function runnerFor({ runner, signal }: Runtime, snapshot: Snapshot, { claims, results }: Load): Runner {
   const isInline = runner.takes === "all" || snapshot.definitions.settings.handoff === "inline";
   const takes = runner.takes === "none" || signal.aborted ? 0 : isInline ? Infinity : 1 - claims;
-  return { ...runner, takes, results, accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
+  return { ...runner, takes, results: results(), accepts: (job) => runner.accepts?.(job, snapshot) ?? true };
 }
 
 async function publish(

@@ -91,6 +91,7 @@ export const progressSchema = v.object({
       file: maybe(text),
       reset: maybe(flag),
       approved: maybe(flag),
+      skipped: maybe(flag),
       repaired: maybe(flag),
     }),
   ),

@@ -47,12 +47,12 @@ export async function clockwork(settings: string, files: Record<string, string> 
   /** Ends every running job. */
   async function finishAll(time: string | number, ending = { kind: "finished", outcome: "done", summary: "Fine." }) {
     const running = [...(await read()).state.jobs.values()].filter(({ claim }) => claim);
-    const rest = { kind: "job-ended", nonce: "n", ending, cost: NOTHING_SPENT, turns: 1, steps: [] };
+    const rest = { kind: "job-ended", ending, cost: NOTHING_SPENT, turns: 1, steps: [] };
     return running.length === 0
       ? undefined
       : turn(
           time,
-          running.map(({ id }) => ({ ...rest, job: id })),
+          running.map(({ id, claim }) => ({ ...rest, job: id, nonce: claim.nonce })),
         );
   }
 

@@ -4,8 +4,11 @@ import { realWorld } from "../../src/engine/real-world.ts";
 import { tick } from "../../src/engine/tick.ts";
 import { createSecretFilter } from "../../src/secrets/create-filter.ts";
 import { snapshotReader } from "../../src/store/snapshot.ts";
+import { bodyOf, trailOf } from "./oracle/read-files.ts";
+import { HOUR, virtualClock } from "./world/clock.ts";
 import { memoryGitHub } from "./world/github.ts";
 import { memoryRemote } from "./world/remote.ts";
+import { memoryWorkspaces } from "./world/workspaces.ts";
 
 // What the simulation has found, each as a story with no dice in it.
 
@@ -17,44 +20,58 @@ nodes:
   done: { terminal: true }
 `;
 
-async function world(workflow = FLOW) {
+const SHIP = `name: Ship
+start: build
+nodes:
+  build: { task: Build, next: ship }
+  ship: { gate: pr, task: Merge, next: release }
+  release: { gate: issue, task: Release, next: done }
+  done: { terminal: true }
+`;
+
+const direct = async (_name, effect) => effect();
+
+const finish = async ({ id, claim }, summary = "Done.") => ({
+  kind: "job-ended",
+  job: id,
+  nonce: claim.nonce,
+  ending: { kind: "finished", outcome: "done", summary, report: summary },
+  cost: { usd: 0, tokens: 0, unpriced: 0 },
+  turns: 1,
+  steps: [],
+});
+
+async function world(workflow = FLOW, { pullsAllowed = true } = {}) {
+  const lag = { ms: 0 };
   const remote = memoryRemote();
-  const github = memoryGitHub({ remote, now: Date.now, lag: () => 0, pullsAllowed: true, onDispatch() {} });
+  const clock = virtualClock(Date.parse("2030-01-01T09:00Z"));
+  const github = memoryGitHub({ remote, now: () => clock.now, lag: () => lag.ms, pullsAllowed, onDispatch() {} });
   const push = (files) => remote.push("main", "Edit", Object.entries(files));
   const file = (path) => remote.tree("main").get(`projects/${path}`);
   await push({ "bots/project-worker.md": "Work.", "bots/workflows/project.yaml": workflow });
 
   let runs = 0;
   /** One run of the Action. `factsOf` gives what its event adds. */
-  async function run(factsOf = (_snapshot) => []) {
-    const direct = async (_name, effect) => effect();
-    const repository = remote.clone(direct);
+  async function run(factsOf = (_snapshot) => [], { network = direct, work = (job) => finish(job) } = {}) {
+    const repository = remote.clone(network);
     const around = {
       repository,
       read: snapshotReader(repository),
       filter: createSecretFilter({}, []),
       forge: github.forge(direct),
-      now: () => new Date().toISOString(),
+      now: clock.iso,
       signal: new AbortController().signal,
       onProgress() {},
+      workspaces: async () => memoryWorkspaces({ remote, github, count() {} }, repository),
     };
-    const work = async ({ id, claim }) => ({
-      kind: "job-ended",
-      job: id,
-      nonce: claim.nonce,
-      ending: { kind: "finished", outcome: "done", summary: "Done.", report: "The plan." },
-      cost: { usd: 0, tokens: 0, unpriced: 0 },
-      turns: 1,
-      steps: [],
-    });
     const holder = { kind: "run", id: ++runs, attempt: 1 };
     const runner = { nonce: `run${runs}`, holder, takes: "all", shows: true, wakes: false };
     const snapshot = await around.read({ fetch: true });
     const runtime = { ...around, runner, world: { ...realWorld(around), work } };
     return tick(runtime, { snapshot, facts: factsOf(snapshot), observe: true });
   }
-  const start = () => run((snapshot) => [projectRequest(snapshot, { key: "run-1", goal: "Quiz" })]);
-  return { remote, github, push, file, run, start };
+  const start = (how) => run((snapshot) => [projectRequest(snapshot, { key: "run-1", goal: "Quiz" })], how);
+  return { remote, clock, github, lag, push, file, run, start };
 }
 
 test.each(["project.md", "_progress.md"])("a repeated request starts nothing while %s is broken", async (name) => {
@@ -63,4 +80,68 @@ test.each(["project.md", "_progress.md"])("a repeated request starts nothing whi
   await push({ [`projects/quiz/${name}`]: "---\noops: [\n---\n" });
   await start();
   expect([...remote.tree("main").keys()].filter((path) => path.endsWith("/project.md"))).toHaveLength(1);
+});
+
+const spawns =
+  (...keys) =>
+  () =>
+    keys.map((key) => ({ kind: "job-requested", key, bot: "project-worker", message: key, by: "@alice" }));
+const resultsIn = (remote) =>
+  [...remote.tree("main")]
+    .filter(([path]) => path.includes("/jobs/"))
+    .map(([, text]) => bodyOf(text).split("\n")[0])
+    .sort();
+
+test("a runner that claims a job again does not take its first try's result for the second's", async () => {
+  const { remote, clock, run } = await world();
+  let wake: (() => void) | undefined;
+  const work = (job) => {
+    if (job.message === "quick") {
+      clock.now += HOUR;
+      return finish(job, "quick");
+    }
+    if (!wake) return new Promise((resolve) => (wake = () => resolve(finish(job, "first try"))));
+    wake();
+    return new Promise(setImmediate).then(() => finish(job, "second try"));
+  };
+  await run(spawns("quick", "slow"), { work });
+  expect(resultsIn(remote)).toEqual(["quick", "second try"]);
+});
+
+test("a result that waits behind its runner's slow push keeps its claim", async () => {
+  const { remote, clock, push, run } = await world();
+  let [pushes, wake, tries] = [0, undefined, 0];
+  const work = (job) =>
+    job.message === "quick" || ++tries > 1
+      ? finish(job, job.message)
+      : new Promise((resolve) => (wake = () => resolve(finish(job, "slow"))));
+  const network = async (name, effect) => {
+    if (name === "push" && ++pushes === 2) {
+      wake();
+      clock.now += HOUR;
+      await push({ "README.md": "A race." });
+      await new Promise(setImmediate);
+    }
+    return effect();
+  };
+  await run(spawns("quick", "slow"), { network, work });
+  expect([tries, resultsIn(remote)]).toEqual([1, ["quick", "slow"]]);
+});
+
+test("a merge that is seen after its gate was passed as unchanged does not take the project back", async () => {
+  const { remote, clock, github, lag, push, file, run, start } = await world(SHIP, { pullsAllowed: false });
+  const work = async (job) => {
+    const to = await remote.commitTexts(remote.tips.get("main"), "Work", [["src/quiz", "quiz"]]);
+    return { ...(await finish(job)), update: { branch: "forgeline/quiz", to } };
+  };
+  await start({ work });
+  lag.ms = HOUR;
+  const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
+  await github.as("alice").merge(number);
+  await push({ "projects/quiz/project.md": `${file("quiz/project.md")}And more.\n` });
+  await run();
+  expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release"]);
+  clock.now += HOUR;
+  await run();
+  expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release"]);
 });

@@ -56,5 +56,5 @@ export function lastOffer({ workflows }: Definitions, { workflow, progress }: Pr
     const node = workflows.get(workflow)?.nodes.get(id);
     return node?.kind === "gate" && node.gate === "pr" && node.review.length === 0;
   });
-  return progress.branch && !visit?.approved ? visit : undefined;
+  return progress.branch && !visit?.approved && !visit?.skipped ? visit : undefined;
 }

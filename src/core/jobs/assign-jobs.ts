@@ -1,5 +1,6 @@
 import { spanAbove, traceparentOf } from "../audit/trace-context.ts";
 import { CLAIM_MARGIN_MS, HARD_DEADLINE_GRACE_MS, isOlder, later, WAKE_STALE_MS } from "../deadlines.ts";
+import { digest } from "../digest.ts";
 import { type Draft, gatesOf, hasGate, tell } from "../draft.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
 import { stampOf } from "../health/stamp.ts";
@@ -30,7 +31,8 @@ export function assignJobs(draft: Draft): void {
     const expires = later(draft.now, timeoutMs + HARD_DEADLINE_GRACE_MS + CLAIM_MARGIN_MS);
     const hasTime = !runner.until || expires <= runner.until;
     if (draft.claimed.length < runner.takes && hasTime && runner.accepts(job)) {
-      const claim = { nonce: runner.nonce, expires, usd: usdPerJob, holder: runner.holder };
+      // A runner may claim a job again while its expired try still runs, and must not take one result for the other.
+      const claim = { nonce: digest(runner.nonce, draft.now), expires, usd: usdPerJob, holder: runner.holder };
       Object.assign(job, { status: "running", claim, started: draft.now, run_url: runner.url, woken: undefined });
       job.definitions = stampOf(definitions, job.bot);
       job.traceparent ??= traceparentOf(spanAbove(job, draft));

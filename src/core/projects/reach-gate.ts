@@ -96,6 +96,9 @@ function skipGate(draft: Draft, project: Project, node: GateNode): void {
   const { progress } = project;
   if (progress.pull) postNotice(draft, progress.pull.number, "The branch no longer changes any file.", "closed");
   progress.pull = undefined;
+  // The cause may be a merge that lists do not show yet, which must not pass the gate a second time.
+  const visit = progress.trail.at(-1);
+  if (visit) visit.skipped = true;
   say(draft, project.id, `${node.id} skipped as no file changed`);
   enter(draft, project, node.next);
 }

@@ -74,6 +74,8 @@ export interface Visit {
   reset?: boolean;
   /** Of a gate. */
   approved?: boolean;
+  /** Of a pull-request gate that had no change to offer. */
+  skipped?: boolean;
   /** Project Runner was asked what to do about this visit. */
   repaired?: boolean;
 }

@@ -11,6 +11,8 @@ export function keyOf(text: string | undefined, key: string): string | undefined
 }
 
 export const bodyOf = (text = "") => text.replace(/^---\n.*?\n---\n/s, "").trim();
+/** What tells one claim on a job from another. */
+export const claimOf = (job: string | undefined) => /^claim:\n( .*\n)+/m.exec(job ?? "")?.[0];
 export const markerOf = (body: string) => /^<!-- forgeline:gate:(\w+)/.exec(body)?.[1];
 export const jobPath = (id: string) => `projects/_forgeline/jobs/${id}.md`;
 

@@ -1,6 +1,6 @@
 import type { Run } from "../world/sim.ts";
 import type { Case, Push } from "./case.ts";
-import { jobPath, keyOf, recordsIn, trailOf } from "./read-files.ts";
+import { claimOf, jobPath, keyOf, recordsIn, trailOf } from "./read-files.ts";
 
 const CLAIMED = "a result lands once, and only under its own claim";
 
@@ -8,24 +8,20 @@ interface Work {
   run: Run;
   job: string;
   word: string;
+  claim?: string;
   fate: "pending" | "landed" | "forfeited";
 }
-
-const holderOf = (job: string | undefined) => keyOf(job, "  nonce");
 
 /** Follows each piece of paid work from its claim to the commit that takes it in. */
 export function checkResults({ remote, clock, scenario, count, violate }: Case) {
   const works: Work[] = [];
-  const claims = new Map<string, Run>();
+  const claims = new Map<string, string>();
   const settledVisits = new Set<string>();
 
   function land(work: Work, { before, after, updates }: Push, text: string): void {
     const old = before.get(jobPath(work.job));
-    if (work.fate !== "pending" || holderOf(old) !== work.run.name)
-      violate(
-        CLAIMED,
-        `${work.word} of ${work.run.name} landed on ${work.job}, which ${holderOf(old) ?? "nobody"} held`,
-      );
+    if (work.fate !== "pending" || claimOf(old) !== work.claim)
+      violate(CLAIMED, `${work.word} of ${work.run.name} landed on ${work.job} after its claim was gone`);
     work.fate = "landed";
     const [project = "", visit, status] = ["project", "visit", "status"].map((key) => keyOf(text, key));
     const isWanted = keyOf(old, "status") === "running";
@@ -56,28 +52,37 @@ export function checkResults({ remote, clock, scenario, count, violate }: Case) 
 
   return {
     works(run: Run, job: string, word: string): void {
-      if (claims.get(job + run.name) !== run) violate("nothing is spent without a claim", `${run.name} ran ${job}`);
+      const claim = claims.get(job + run.name);
+      if (!claim) violate("nothing is spent without a claim", `${run.name} ran ${job}`);
       claims.delete(job + run.name);
-      works.push({ run, job, word, fate: "pending" });
+      works.push({ run, job, word, claim, fate: "pending" });
     },
 
     pushed(push: Push): void {
       const { run, before, after, paths } = push;
       for (const path of paths) {
+        // Blocking a project by hand gives up its visit's job, even one that has just finished.
+        const project = /([^/]+)\/_progress\.md$/.exec(path)?.[1];
+        if (
+          project &&
+          keyOf(before.get(`projects/${project}/project.md`), "status") === "blocked" &&
+          keyOf(before.get(path), "status") !== "blocked"
+        )
+          settledVisits.delete(`${project} ${trailOf(before, project).length}`);
         const id = /\/jobs\/(.+)\.md$/.exec(path)?.[1];
         if (!id) continue;
         const [old, text] = [before.get(jobPath(id)), after.get(path)];
         const times = (text: string | undefined, { word }: Work) => (text ?? "").split(`\n  - ${word}\n`).length - 1;
         for (const work of works)
           if (work.job === id && times(text, work) > times(old, work)) land(work, push, text ?? "");
-        if (holderOf(text) === run.name && keyOf(text, "started") !== keyOf(old, "started"))
-          claims.set(id + run.name, run);
+        const claim = claimOf(text);
+        if (claim && claim !== claimOf(old)) claims.set(id + run.name, claim);
       }
       for (const work of works)
         if (
           work.fate === "pending" &&
-          holderOf(before.get(jobPath(work.job))) === work.run.name &&
-          holderOf(after.get(jobPath(work.job))) !== work.run.name
+          claimOf(before.get(jobPath(work.job))) === work.claim &&
+          claimOf(after.get(jobPath(work.job))) !== work.claim
         )
           checkTaking(work, push);
       const running = recordsIn(after, "jobs").filter(({ text }) => keyOf(text, "status") === "running");
@@ -87,8 +92,8 @@ export function checkResults({ remote, clock, scenario, count, violate }: Case) 
 
     ended(run: Run): void {
       const dropped = works.find((work) => work.run === run && work.fate === "pending");
-      const holder = holderOf(remote.tree(scenario.stateBranch).get(jobPath(dropped?.job ?? "")));
-      if (dropped && !run.wasHurt && holder === run.name)
+      const claim = claimOf(remote.tree(scenario.stateBranch).get(jobPath(dropped?.job ?? "")));
+      if (dropped && !run.wasHurt && claim === dropped.claim)
         violate("no accepted write is lost", `${run.name} ended without landing ${dropped.job}`);
     },
   };

@@ -1,6 +1,6 @@
 import type { Case, Push } from "./case.ts";
 import type { GateChecks } from "./gates.ts";
-import { jobPath, keyOf } from "./read-files.ts";
+import { claimOf, jobPath, keyOf } from "./read-files.ts";
 
 const WITHIN = "spending stays within the limits";
 const WAKES_A_JOB = 5;
@@ -25,10 +25,9 @@ export function checkSpending({ scenario, clock, violate }: Case, { raises }: Ga
         const text = path.startsWith("projects/_forgeline/jobs/") ? after.get(path) : undefined;
         if (!text) continue;
         if (keyOf(text, "queued") !== keyOf(before.get(path), "queued")) wakesLeft += WAKES_A_JOB;
-        if (keyOf(text, "  nonce") !== run.name || keyOf(text, "started") === keyOf(before.get(path), "started"))
-          continue;
-        if (Number(keyOf(text.split("\nclaim:")[1], "  usd")) > usd_per_job)
-          violate(WITHIN, `${path} holds more than a job may cost`);
+        const claim = claimOf(text);
+        if (!claim || claim === claimOf(before.get(path))) continue;
+        if (Number(keyOf(claim, "  usd")) > usd_per_job) violate(WITHIN, `${path} holds more than a job may cost`);
         const days = [
           clock.iso(run.skew).slice(0, 10),
           keyOf(after.get("projects/_forgeline/control.md"), "  day") ?? "",
