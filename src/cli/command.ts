@@ -10,7 +10,7 @@ export interface Invocation {
   /** When the caller asked, in milliseconds since 1970. Left out, just now. */
   since?: number;
   /** What was piped in. With nothing piped, it is empty. */
-  input(): Promise<string>;
+  input(mostCharacters: number): Promise<string>;
 }
 
 /** What a command gives back. `text` is for people, and `data` goes into the JSON envelope. */

@@ -1,5 +1,5 @@
 import { version } from "../../package.json";
-import { EXIT, messageOf } from "../core/failure.ts";
+import { EXIT, Failure, messageOf } from "../core/failure.ts";
 import type { Reply } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { leftToPerson, mayAnswer } from "./may-answer.ts";
@@ -33,9 +33,21 @@ async function dispatch(argv: string[]): Promise<Reply> {
         cwd: process.cwd(),
         env: process.env,
         since: Date.now() - process.uptime() * 1000,
-        input: async () => (process.stdin.isTTY ? "" : (await import("node:stream/consumers")).text(process.stdin)),
+        input: readInput,
       });
   }
+}
+
+async function readInput(mostCharacters: number): Promise<string> {
+  if (process.stdin.isTTY) return "";
+  let text = "";
+  for await (const part of process.stdin.setEncoding("utf8")) {
+    text += part;
+    if (text.length <= mostCharacters) continue;
+    const limit = `${mostCharacters.toLocaleString("en-US")} characters`;
+    throw new Failure(`The input is past the limit of ${limit}. Keep it in a file, and name that.`);
+  }
+  return text.replace(/^\uFEFF/, "");
 }
 
 async function failureReply(error: unknown): Promise<Reply> {

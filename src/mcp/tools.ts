@@ -92,7 +92,7 @@ export function commandLineOf(command: Command, input: Record<string, unknown>):
 }
 
 /** Linux passes on no longer argument than 128 KiB. */
-const MOST_BYTES = 130_000;
+export const MOST_BYTES = 130_000;
 
 function textOf(key: string, value: unknown): string {
   if (typeof value !== "string" && typeof value !== "number") throw new Failure(`"${key}" must be text.`);

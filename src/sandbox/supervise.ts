@@ -18,7 +18,7 @@ const LIFELINE_FD = 3;
 export const DATA_FD = 4;
 export const CHANNEL_FD = 5;
 
-const DEFAULT_MAX_OUTPUT = 100_000;
+export const DEFAULT_MAX_OUTPUT = 100_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 2000;
 

@@ -9,7 +9,7 @@ import type { Served } from "./context.ts";
 import { jobRoutes } from "./job-routes.ts";
 
 /** Room for the longest message with each of its characters escaped. */
-const MOST_BYTES = 512 * 1024;
+export const MOST_BYTES = 512 * 1024;
 
 export function createApp(served: Served, access: Access): Hono {
   const { ticker, stopping } = served;

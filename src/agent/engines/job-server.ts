@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 
 /** As much as Anthropic takes. */
-const MAX_REQUEST_BYTES = 32 * 2 ** 20;
+export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 

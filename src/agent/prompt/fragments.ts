@@ -8,6 +8,7 @@ import { list, quote } from "../../files/scalars.ts";
 
 const PROMPTS_FOLDER = `${BOTS_FOLDER}/prompts`;
 const MAX_DEPTH = 3;
+export const MOST_FRAGMENTS = 100;
 
 /** The fragments that a bot's role brings, each of which a file of its name replaces. */
 export const SECTIONS = ["SUBAGENT", "SUBAGENTS", "TOOLS", "SKILLS"] as const;
@@ -58,6 +59,9 @@ export async function withIncludes(piece: Piece, read: ReadDefinition, above: st
     const fragment = await readFragment(file, read);
     if (!fragment) throw await refuse(`The fragment ${file} does not exist. Add it, or remove it from "include".`);
     pieces.push(...(await withIncludes(fragment, read, chain)));
+    if (pieces.length > MOST_FRAGMENTS) {
+      throw await refuse(`The includes come to more than ${MOST_FRAGMENTS} fragments. Join some of them.`);
+    }
   }
   return [...pieces, piece];
 }

@@ -3,7 +3,7 @@ import { lstat, readFile, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInGitDirectory } from "./write-rules.ts";
 
-const MAX_FILE_BYTES = 10_000_000;
+export const MAX_FILE_BYTES = 10_000_000;
 
 /** Where a path that a bot gave really leads. */
 export interface Place {

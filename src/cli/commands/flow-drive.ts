@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { inertJson } from "../../core/plain-text.ts";
-import { advanceRun, type Caller, type Driven, openRun, restartRun } from "../../engine/operations/steps.ts";
+import {
+  advanceRun,
+  type Caller,
+  type Driven,
+  MOST_RESULT,
+  openRun,
+  restartRun,
+} from "../../engine/operations/steps.ts";
 import type { Runtime } from "../../engine/runtime.ts";
 import { actionOf, gateOf } from "../../engine/steps/action.ts";
 import { runCalled } from "../../engine/steps/find-run.ts";
@@ -28,7 +35,7 @@ export const flowStart: Run = (invocation) =>
 export const flowRun: Run = (invocation) => drive(invocation, "action", opening(invocation));
 
 export const flowAdvance: Run = async (invocation) =>
-  move(invocation, "action", textOption(invocation, "result") ?? (await invocation.input()));
+  move(invocation, "action", textOption(invocation, "result") ?? (await invocation.input(MOST_RESULT)));
 
 export const flowNext: Run = (invocation) => move(invocation, "words", "");
 

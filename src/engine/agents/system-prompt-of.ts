@@ -1,9 +1,8 @@
 import { composePrompt, type PromptRequest } from "../../agent/prompt/compose-prompt.ts";
+import { readGuide } from "../../agent/prompt/guide.ts";
 import { MEMORY_FILE } from "../../core/layout.ts";
 import { textOf } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-
-const GUIDES = ["AGENTS.md", "CLAUDE.md"];
 
 /** The repository's own instructions count as a definition, so they never come from a work branch. */
 export async function systemPromptOf(
@@ -11,8 +10,7 @@ export async function systemPromptOf(
   request: Pick<PromptRequest, "bot" | "role" | "ending" | "tools">,
 ): Promise<string> {
   const { definitions, readDefinition } = snapshot;
-  const [kept, ...found] = await Promise.all([snapshot.readState([MEMORY_FILE]), ...GUIDES.map(readDefinition)]);
+  const [kept, guide] = await Promise.all([snapshot.readState([MEMORY_FILE]), readGuide(readDefinition)]);
   const memory = { file: `${snapshot.root}/${MEMORY_FILE}`, text: textOf(kept.get(MEMORY_FILE) ?? new Uint8Array()) };
-  const [guide] = GUIDES.flatMap((file, index) => (found[index] ? [{ file, text: textOf(found[index]) }] : []));
   return composePrompt({ ...request, definitions, readDefinition, guide, memory });
 }

@@ -9,7 +9,7 @@ import type { Runtime } from "../runtime.ts";
 import { tick } from "../tick.ts";
 import { botNamed } from "./look-up.ts";
 
-const MOST_MESSAGE = 65_535;
+export const MOST_MESSAGE = 65_535;
 
 export type SpawnRequest = Pick<JobRequested, "key" | "bot" | "message" | "by">;
 

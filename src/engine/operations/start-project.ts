@@ -6,7 +6,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 import { tick } from "../tick.ts";
 
-const MOST_GOAL = 65_535;
+export const MOST_GOAL = 65_535;
 
 type Request = Omit<ProjectRequested, "kind" | "workflow"> & { workflow?: string };
 

@@ -12,7 +12,7 @@ import { type TickOutcome, tick } from "../tick.ts";
 import { projectNamed } from "./look-up.ts";
 import { checkGoal } from "./start-project.ts";
 
-const MOST_RESULT = 1_000_000;
+export const MOST_RESULT = 1_000_000;
 
 export interface Caller {
   key: string;

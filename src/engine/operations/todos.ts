@@ -14,7 +14,7 @@ import type { Runtime } from "../runtime.ts";
 import { tick } from "../tick.ts";
 import { botNamed, projectNamed, todoNamed } from "./look-up.ts";
 
-const MOST_BODY = 65_535;
+export const MOST_BODY = 65_535;
 
 /** As a person or a bot gives them. */
 export interface TodoInput {

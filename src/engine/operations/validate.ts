@@ -2,13 +2,14 @@ import { posix } from "node:path";
 import { isModule, serverGrant, TOOLS_FOLDER } from "../../agent/extensions/grants.ts";
 import { modelProblem } from "../../agent/models/choose-model.ts";
 import { readFragment, SECTIONS, sectionFile, withIncludes } from "../../agent/prompt/fragments.ts";
+import { readGuide } from "../../agent/prompt/guide.ts";
 import { DEFAULT_SETTINGS } from "../../core/default-settings.ts";
 import { Failure } from "../../core/failure.ts";
 import { BOTS_FOLDER, SETTINGS_FILE } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
 import { toolsListedIn } from "../../files/bot.ts";
-import { readDocument, readYaml } from "../../files/document.ts";
+import { type Document, readDocument, readYaml } from "../../files/document.ts";
 import { foldToolName, isBuiltInName, TOOL_NAMES } from "../../files/tool-names.ts";
 import { definitionFiles } from "../../store/gather-definitions.ts";
 import type { Repository } from "../../store/repository.ts";
@@ -22,10 +23,13 @@ import { botsOfBrokenWorkflows, endlessLoop } from "./workflow-problems.ts";
 export async function validate(snapshot: Snapshot, isUnread = (_key: string) => false): Promise<Problem[]> {
   const { settings, bots, workflows } = snapshot.definitions;
   const problems = [...snapshot.problems];
+  const documents = new Map<string, Document | undefined>();
   const add = async (file: string, key: string, severity: Problem["severity"], message: string) => {
-    const bytes = (await snapshot.readDefinition(file)) ?? new Uint8Array();
-    const line = (file.endsWith(".md") ? readDocument : readYaml)(file, bytes).value?.lineOf([key]) ?? 1;
-    problems.push({ file, line, severity, message });
+    if (!documents.has(file)) {
+      const bytes = (await snapshot.readDefinition(file)) ?? new Uint8Array();
+      documents.set(file, (file.endsWith(".md") ? readDocument : readYaml)(file, bytes).value);
+    }
+    problems.push({ file, line: documents.get(file)?.lineOf([key]) ?? 1, severity, message });
   };
 
   const hasCopy = [...snapshot.state.projects.values()].some(({ copy }) => copy);
@@ -100,17 +104,17 @@ async function quotedInModules({ defined, readDefinition }: Snapshot): Promise<S
 async function fragmentProblems({ definitions, defined, readDefinition }: Snapshot): Promise<Problem[]> {
   const sections = SECTIONS.map(sectionFile).filter((file) => defined.has(file));
   const pieces = [...definitions.bots.values(), ...sections.map((file) => readFragment(file, readDefinition))];
+  const readings = pieces.map(async (pending) => {
+    const piece = await pending;
+    if (piece) await withIncludes(piece, readDefinition);
+  });
   const found = await Promise.all(
-    pieces.map(async (pending) => {
-      try {
-        const piece = await pending;
-        if (piece) await withIncludes(piece, readDefinition);
-        return [];
-      } catch (error) {
-        if (error instanceof Failure) return error.findings;
-        throw error;
-      }
-    }),
+    [...readings, readGuide(readDefinition)].map((reading) =>
+      reading.then(
+        () => [],
+        (error) => (error instanceof Failure ? error.findings : Promise.reject(error)),
+      ),
+    ),
   );
   return [...new Map(found.flat().map((problem) => [`${problem.file}:${problem.line}`, problem])).values()];
 }

@@ -6,6 +6,7 @@ import { Failure } from "../../core/failure.ts";
 import { BOTS_FOLDER, workflowFile } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
+import { MAX_FILE_BYTES } from "../../files/split-document.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { runsOf } from "./list-runs.ts";
 
@@ -23,8 +24,6 @@ export interface Found {
   /** The file, where it is none of the repository's definitions. A run keeps a copy of it. */
   bytes?: Uint8Array;
 }
-
-const MOST_BYTES = 1_000_000;
 
 export const isWorkflowFile = (name: string) => /\.ya?ml$/i.test(name);
 
@@ -96,7 +95,8 @@ async function readFrom(
   const refuse = (message: string) => ({ problems: [{ file, line: 1, severity: "error" as const, message }] });
   const stats = existsSync(path) ? statSync(path) : undefined;
   if (!stats?.isFile()) return refuse("There is no such file.");
-  if (stats.size > MOST_BYTES) return refuse(`The file has ${stats.size} bytes, and the limit is ${MOST_BYTES}.`);
+  if (stats.size > MAX_FILE_BYTES)
+    return refuse(`The file has ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES}.`);
 
   const bytes = readFileSync(path);
   const defined = definedIn(snapshot).find(({ workflow }) => workflow.file === file);
