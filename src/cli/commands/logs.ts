@@ -18,7 +18,7 @@ export const logs: Run = async (invocation) => {
   });
   const rest = more ? " There are earlier events: raise --limit to see them." : "";
   return {
-    text: `${columns(events.map(rowOf)) || "No event matches."}\n\nRead from ${source}.${rest}`,
+    text: `${columns(events.map(rowOf)) || (more ? "None shown." : "No event matches.")}\n\nRead from ${source}.${rest}`,
     data: { source, events, more },
     findings: problems,
   };

@@ -43,7 +43,7 @@ function typeNamed(typed: string): string {
 
 function timeNamed(typed: string, now: string): string {
   const ago = v.safeParse(duration, typed);
-  const time = ago.success ? later(now, -ago.output) : readTime(typed);
+  const time = ago.success ? later(now, -Math.min(ago.output, Date.parse(now))) : readTime(typed);
   if (time) return time;
   throw new Failure(
     `"${typed}" is not a time. Give one such as 2027-01-05 or 2027-01-05T09:00Z, or an age such as 2h.`,

@@ -47,7 +47,9 @@ export function openTracer(around: Pick<Surroundings, "env" | "filter" | "onProg
     async flush() {
       await queue;
       // What went wrong has been reported.
-      await exporter?.then((opened) => opened.flush()).catch(() => {});
+      const flushed = exporter?.then((opened) => opened.flush()).catch(() => {});
+      // A collector that is down would otherwise hold up each tick of a server or a conversation.
+      if (lastTrouble === undefined) await flushed;
     },
   };
 }
