@@ -11,6 +11,9 @@ const ENTRY = new RegExp(
   "uy",
 );
 
+/** One word to a key, as in the records of which there are most. */
+const WORDS = new RegExp(String.raw`^(?:${KEY} (?!(?:null|Null|NULL)\n)[A-Za-z\d][\w.:-]*(?<!:)\n){1,20}$`);
+
 const absent = new jsYaml.Type("tag:yaml.org,2002:null", {
   kind: "scalar",
   resolve: (text) => text === null || /^(~|null|Null|NULL)$/.test(text),
@@ -33,6 +36,11 @@ const OPTIONS = {
  */
 export function readSimpleFrontMatter(front: string): Record<string, unknown> | undefined {
   if (front.length > 100_000 || front.startsWith(" ")) return undefined;
+  if (WORDS.test(front)) {
+    const pairs = front.split("\n").slice(0, -1);
+    const data = Object.fromEntries(pairs.map((line) => line.split(": ")));
+    return Object.keys(data).length === pairs.length ? data : undefined;
+  }
   // gray-matter takes quadratic time over a long run of white space.
   if (/\s{64}/.test(front) || ISSUE_NUMBER.test(front)) return undefined;
   ENTRY.lastIndex = 0;

@@ -21,9 +21,19 @@ const NICKNAMES = new Map([
 // The library also takes L, W, # and ?, which mean different things in different crons.
 const FIELD = /^([\d*,/-]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)+$/;
 
-type Pattern = { kind: "every"; ms: number } | { kind: "fields"; cron: Cron } | { kind: "wrong"; why: string };
+const ALWAYS = ["*", "*", "*", "*", "*"];
+
+type Pattern = { kind: "every"; ms: number } | { kind: "fields"; fields: string } | { kind: "wrong"; why: string };
 
 const patterns = new Map<string, Pattern>();
+const crons = new Map<string, Cron>();
+
+function cronOf(fields: string): Cron {
+  // The library sees only wall times, as its own handling of daylight saving skips and doubles runs.
+  const cron = crons.get(fields) ?? new Cron(fields, { utcOffset: 0 });
+  crons.set(fields, cron);
+  return cron;
+}
 
 function patternOf(expression: string): Pattern {
   const pattern = patterns.get(expression) ?? readPattern(expression.toLowerCase().trim());
@@ -45,10 +55,11 @@ function readPattern(expression: string): Pattern {
   const odd = fields.findIndex((field) => !FIELD.test(field));
   if (odd >= 0) return wrong(`Field ${odd + 1} may hold only numbers, three-letter names, and * , - /.`);
   try {
-    // The library sees only wall times, as its own handling of daylight saving skips and doubles runs.
-    const cron = new Cron(fields.join(" "), { utcOffset: 0 });
-    const hasDay = fields[3] === "*" || cron.nextRun(new Date(0));
-    return hasDay ? { kind: "fields", cron } : wrong("It can never fire: those months have no such day.");
+    // Every tick checks every expression, and many expressions have few distinct fields between them.
+    for (const [index, field] of fields.entries()) cronOf(ALWAYS.with(index, field).join(" "));
+    const all = fields.join(" ");
+    const hasDay = !/^0*3[01]/.test(fields[2] ?? "") || cronOf(all).nextRun(new Date(0));
+    return hasDay ? { kind: "fields", fields: all } : wrong("It can never fire: those months have no such day.");
   } catch (error) {
     return wrong(messageOf(error).replace(/^CronPattern: (.)(.*?)\.?$/, (_, a, b) => `${a.toUpperCase()}${b}.`));
   }
@@ -67,7 +78,7 @@ export function slotAfter({ cron, timezone }: Clock, after: number): number {
   if (pattern.kind === "every") return Math.floor((after + pattern.ms) / 1000) * 1000;
   let wall = wallTimeAt(after, timezone);
   for (;;) {
-    wall = Number(pattern.cron.nextRun(new Date(wall)) ?? Number.NaN);
+    wall = Number(cronOf(pattern.fields).nextRun(new Date(wall)) ?? Number.NaN);
     const slot = instantOf(wall, timezone);
     // While the clocks repeat an hour, its slots have already passed.
     if (!(slot <= after)) return slot;
