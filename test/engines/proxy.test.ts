@@ -42,7 +42,10 @@ describe.for(PROTOCOLS)("the proxy for $protocol", (rig) => {
       { ...HELLO, usage: { input: 1000, cached: 900, output: 50 } },
       { text: "x".repeat(300), usage: null },
     ];
-    const job = await play(rig, 'await ask(); await ask({ pad: "y".repeat(3000) });', replies);
+    const calls = [];
+    const onCall = (call) => calls.push(call);
+    const job = await play(rig, 'await ask(); await ask({ pad: "y".repeat(3000) });', replies, { onCall });
+    expect(calls).toMatchObject([{ kind: "model", spend: { tokens: 1050 }, error: undefined }, { kind: "model" }]);
     expect(job.events[0]).toEqual({ kind: "turn", turn: 1, spend: { usd: 0.0015, tokens: 1050, unpriced: 0 } });
     expect(job.spend.tokens - 1050).toBeGreaterThan(1100);
     expect(job.spend.tokens - 1050).toBeLessThan(1200);
