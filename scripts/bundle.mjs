@@ -4,7 +4,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { groupChunks } from "./group-chunks.mjs";
-import { lateHashing, lightMcp, lightToolkit } from "./trim-libraries.mjs";
+import { lateHashing, lightLock, lightMcp, lightToolkit } from "./trim-libraries.mjs";
 import { writeCommonJs } from "./write-commonjs.mjs";
 import { writeLicences } from "./write-licences.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
@@ -51,7 +51,7 @@ const split = {
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 };
-const plugins = [lightToolkit, lightMcp, lateHashing, mcpApart];
+const plugins = [lightToolkit, lightMcp, lightLock, lateHashing, mcpApart];
 const { inputs } = (await build({ ...split, minify: false, plugins })).metafile;
 const program = await build({ ...split, plugins: [...plugins, groupChunks(inputs)] });
 await writeCommonJs([...mcp.outputFiles, ...program.outputFiles]);

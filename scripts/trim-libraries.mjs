@@ -39,6 +39,16 @@ export const lightMcp = {
   },
 };
 
+/** The lock opens no file, so it has no use for a library that retries opening them, and takes long to patch node:fs. */
+export const lightLock = {
+  name: "light-lock",
+  setup({ onResolve }) {
+    onResolve({ filter: /^graceful-fs$/ }, ({ importer }) =>
+      importer.includes("proper-lockfile") ? { path: "node:fs", external: true } : undefined,
+    );
+  },
+};
+
 /** Loading node:crypto takes a twentieth of the time of `status`, which seldom hashes anything. */
 export const lateHashing = {
   name: "late-hashing",

@@ -18,7 +18,10 @@ export async function archivedProject(
     ({ name }) => name === projectFile(id) || name === progressFile(id),
   );
   const files = new Map(own.reverse().map(({ name, blob }) => [name, blob]));
-  const wanted = recordFiles(root, files);
+  const wanted = recordFiles(
+    files,
+    [...files.keys()].map((name) => `${root}/${name}`),
+  );
   const lookup = await parseCache(repository)(wanted);
   return gatherState({ root, files, wanted, lookup, definitions }).state.projects.get(id);
 }

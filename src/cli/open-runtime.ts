@@ -21,6 +21,7 @@ export async function openRuntime(
     cwd,
     env,
     local: options.local === true,
+    readsAtOnce: true,
     signal,
     role,
     onProgress: (progress) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Checkout, openCheckout } from "../store/git/open-checkout.ts";
 import { cacheFileOf } from "../store/parse-cache.ts";
 import { WORKING_TREE } from "../store/repository.ts";
-import { type Snapshot, snapshotReader } from "../store/snapshot.ts";
+import { type ReadSnapshot, type Snapshot, snapshotReader } from "../store/snapshot.ts";
 import { assemble, guardSecrets } from "./assemble.ts";
 import { connectGitHub } from "./connect-github.ts";
 import { thisProcess } from "./processes.ts";
@@ -14,6 +14,8 @@ export interface LocalOptions extends Pick<Surroundings, "env" | "onProgress"> {
   cwd: string;
   /** The local branches stand in for origin's. */
   local?: boolean;
+  /** The first read follows with no wait in between. */
+  readsAtOnce?: boolean;
   signal?: AbortSignal;
   role: Pick<Runtime["runner"], "takes" | "accepts">;
   /** What an embedding program lays over each snapshot, and adds to the world. */
@@ -42,9 +44,16 @@ export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
     cacheFile: cacheFileOf(checkout),
     definitionsAt: isTrial ? WORKING_TREE : undefined,
   });
+  // Opening the checkout has just read its branches.
+  let isFresh = options.readsAtOnce && !checkout.shared && (await checkout.tip(checkout.defaultBranch)) !== undefined;
+  const read: ReadSnapshot = (how) => {
+    const fetch = how.fetch && !isFresh;
+    isFresh = false;
+    return reader({ ...how, fetch }).then(overlay);
+  };
 
   const assembled = assemble({
-    ...guardSecrets(env, undefined, (how) => reader(how).then(overlay)),
+    ...guardSecrets(env, undefined, read),
     ...options.embedding,
     repository: checkout,
     env,

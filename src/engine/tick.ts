@@ -93,7 +93,9 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
       if (adopted || ended.length > 0 || (facts.length > 0 && !canWait)) continue;
       if (running.size === 0) return outcome;
       await Promise.race([...running, requests.arrival()]);
-      outcome.snapshot = await runtime.read({ fetch: true });
+      // A result makes a commit, and its compare-and-swap then shows whether anything is new, with no trip to ask.
+      const { commit, definitionsCommit } = snapshot;
+      if (ended.length === 0 || commit !== definitionsCommit) outcome.snapshot = await runtime.read({ fetch: true });
     }
   } catch (error) {
     requests.refuse(error);

@@ -10,7 +10,7 @@ import { commitMessage, tellStory } from "../core/tell-story.ts";
 import { eventChanges } from "../store/event-log.ts";
 import { planFiles } from "../store/plan-files.ts";
 import type { Publication } from "../store/repository.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import type { ReadSnapshot, Snapshot } from "../store/snapshot.ts";
 import { setAside, Unwritable } from "../store/unwritable.ts";
 import type { Runtime } from "./runtime.ts";
 import { spentBranches } from "./spent-branches.ts";
@@ -50,7 +50,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   const { repository } = runtime;
   let [snapshot, facts] = [first, given];
   const unwritable: Unwritable[] = [];
-  const read = async (fetch: boolean) => setAside(await runtime.read({ fetch }), unwritable);
+  const read: ReadSnapshot = async (how) => setAside(await runtime.read(how), unwritable);
   const texts = new Map<string, string>();
   let now = "";
   const prepare = async (): Promise<{ plan: Plan; files: Map<string, FileChange> }> => {
@@ -93,7 +93,8 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
         runtime.world.tracer?.landed(transition);
         const lines = tellStory(plan.story);
         runtime.onProgress({ kind: "commit", lines });
-        return { plan, snapshot: await read(false), landed: { commit, lines, plan }, wasRefused };
+        const after = await read({ fetch: false, stateOnly: plan.updates.length === 0 });
+        return { plan, snapshot: after, landed: { commit, lines, plan }, wasRefused };
       }
       // A branch that may not be deleted stays, and holds nothing up.
       if (publication.kind === "refused" && deletions.length > 0) mayDelete = false;
@@ -108,7 +109,7 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
         if (races > 0) await sleep(Math.random() * (performance.now() - started) * Math.min(16, 2 ** races));
         facts = await afterRace(runtime, facts, plan);
       }
-      snapshot = await read(true);
+      snapshot = await read({ fetch: true });
       ({ plan, files } = await prepare());
       if (files.size === 0) return { plan, snapshot };
     }

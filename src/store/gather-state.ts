@@ -41,24 +41,32 @@ export interface KeyProblem {
   message: string;
 }
 
-export function recordFiles(root: string, files: Listing): Wanted[] {
+/** `paths` are those of `files` from the repository's root, in the same order. */
+export function recordFiles(files: Listing, paths: string[]): Wanted[] {
   const wanted: Wanted[] = [];
-  for (const [path, blob] of files) {
-    const kind = kindOf(path, files);
-    if (kind) wanted.push({ kind, path: `${root}/${path}`, blob });
-  }
+  let index = 0;
+  files.forEach((blob, name) => {
+    const kind = kindOf(name, files);
+    const path = paths[index++] as string;
+    if (kind) wanted.push({ kind, path, blob });
+  });
   return wanted;
 }
 
+/** Nearly all files are these, so they are told first, by a pattern that copies nothing. */
+const TODO = /^[^/]+\/todos\/(?![Rr][Ee][Aa][Dd][Mm][Ee]\.md$)[^/]*\.md$/;
+
 function kindOf(path: string, files: Listing): FileKind | undefined {
+  if (TODO.test(path)) {
+    const folder = path.slice(0, path.indexOf("/"));
+    return folder === INBOX || (folder !== ENGINE_FOLDER && files.has(projectFile(folder))) ? "todo" : undefined;
+  }
   const [, folder, name, id] = /^([^/]+)\/([^/]+)(?:\/([^/]+))?$/.exec(path) ?? [];
   if (folder && path === workflowFile(folder) && files.has(projectFile(folder))) return "workflow";
   if (!folder || !path.endsWith(".md")) return undefined;
   if (path === CONTROL_FILE) return "control";
   if (folder === ENGINE_FOLDER)
     return (["jobs", "gates", "notices", "messages", "schedules"] as const).find((table) => id && table === name);
-  if (name === "todos" && id)
-    return (folder === INBOX || files.has(projectFile(folder))) && !/^readme\.md$/i.test(id) ? "todo" : undefined;
   if (path === projectFile(folder)) return "project";
   return path === progressFile(folder) && files.has(projectFile(folder)) ? "progress" : undefined;
 }
@@ -72,16 +80,17 @@ interface Sources {
 }
 
 export function gatherState({ root, files, wanted, lookup, definitions }: Sources) {
+  const few = wanted.filter(({ kind }) => kind !== "todo");
   const table = <K extends Table>(kind: K) => {
-    const records = wanted.filter((file) => file.kind === kind).flatMap(({ path }) => lookup(kind, path)?.value ?? []);
+    const records = few.filter((file) => file.kind === kind).flatMap(({ path }) => lookup(kind, path)?.value ?? []);
     return new Map((records as Contents[K][]).map((record) => [record.id, record]));
   };
   const projects = new Map<string, Project>();
   const broken = new Set<string>();
-  const problems: Problem[] = wanted.flatMap(({ kind, path }) => lookup(kind, path)?.problems ?? []);
+  const problems: Problem[] = few.flatMap(({ kind, path }) => lookup(kind, path)?.problems ?? []);
   const keyProblems: KeyProblem[] = [];
 
-  for (const { path } of wanted.filter(({ kind }) => kind === "project")) {
+  for (const { path } of few.filter(({ kind }) => kind === "project")) {
     const id = path.split("/").at(-2) ?? "";
     const keys = lookup("project", path)?.value;
     const progress = (lookup("progress", `${root}/${progressFile(id)}`) ?? { value: newProgress() }).value;
@@ -99,7 +108,9 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
   const todos = new Map<string, Todo>();
   for (const { kind, path } of wanted) {
     if (kind !== "todo") continue;
-    const todo = lookup(kind, path)?.value;
+    const parsed = lookup(kind, path);
+    const todo = parsed?.value;
+    if (parsed?.problems.length) problems.push(...parsed.problems);
     if (todo) todos.set(todoKey(todo), todo);
     else broken.add(path.slice(root.length + 1, -3).replace("/todos/", "/"));
     if (

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Parsed } from "../core/problem.ts";
+import type { Parsed, Problem } from "../core/problem.ts";
 import type { Contents, FileKind } from "../files/read-file.ts";
 import type { Repository } from "./repository.ts";
 
@@ -14,7 +14,12 @@ export interface Wanted {
 /** What the files that were asked for hold. */
 export type Lookup = <K extends FileKind>(kind: K, path: string) => Parsed<Contents[K]> | undefined;
 
-type Entries = Map<string, { blob: string; parsed: Parsed<unknown> }>;
+type Entries = Map<string, Parsed<unknown> & { blob: string }>;
+
+/** An entry in the file. Most have no problems, and thousands of empty lists take time to read. */
+type Row = [path: string, blob: string, value: unknown, problems?: Problem[]];
+
+const NO_PROBLEMS: Problem[] = [];
 
 /** A chunk's name is a hash of the code that it loads, so another version's results are never taken for ours. */
 const BUILD = basename(import.meta.filename);
@@ -49,7 +54,7 @@ export function parseCache(repository: Repository, file?: string): (wanted: Want
       ]);
       const fresh: Entries = new Map();
       for (const { kind, path, blob } of missing) {
-        const entry = { blob, parsed: readFile(kind, path, contents.get(blob) ?? new Uint8Array()) };
+        const entry = { blob, ...readFile(kind, path, contents.get(blob) ?? new Uint8Array()) };
         for (const map of [entries, known, fresh]) map.set(path, entry);
       }
       const isBloated = known.size > 2 * entries.size + 500;
@@ -58,7 +63,7 @@ export function parseCache(repository: Repository, file?: string): (wanted: Want
       batches = appends ? batches + 1 : 1;
       if (file) save(file, appends ? fresh : known, appends ? "append" : "replace");
     }
-    return <K extends FileKind>(_: K, path: string) => entries.get(path)?.parsed as Parsed<Contents[K]> | undefined;
+    return <K extends FileKind>(_: K, path: string) => entries.get(path) as Parsed<Contents[K]> | undefined;
   };
 }
 
@@ -70,9 +75,10 @@ function load(file: string): { known: Entries; batches: number } {
   try {
     const lines = readFileSync(file, "utf8").split("\n");
     for (const line of lines) {
-      const { build, entries } = JSON.parse(line);
+      const { build, rows }: { build: string; rows: Row[] } = JSON.parse(line);
       if (build !== BUILD) return { known, batches: Infinity };
-      for (const [path, entry] of entries) known.set(path, entry);
+      for (const row of rows)
+        known.set(row[0], { blob: row[1], value: row[2] ?? undefined, problems: row[3] ?? NO_PROBLEMS });
     }
     return { known, batches: lines.length };
   } catch {
@@ -81,7 +87,12 @@ function load(file: string): { known: Entries; batches: number } {
 }
 
 function save(file: string, entries: Entries, how: "append" | "replace"): void {
-  const line = JSON.stringify({ build: BUILD, entries: [...entries] });
+  const rows = Array.from(
+    entries,
+    ([path, { blob, value, problems }]): Row =>
+      problems.length > 0 ? [path, blob, value, problems] : [path, blob, value],
+  );
+  const line = JSON.stringify({ build: BUILD, rows });
   try {
     if (how === "append") appendFileSync(file, `\n${line}`);
     else {

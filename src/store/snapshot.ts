@@ -46,7 +46,8 @@ export interface SnapshotOptions {
   commitOf?(branch: string): Promise<string | undefined>;
 }
 
-export type ReadSnapshot = (options: { fetch: boolean }) => Promise<Snapshot>;
+/** `stateOnly` says that nothing but the state has changed since the last read. */
+export type ReadSnapshot = (options: { fetch: boolean; stateOnly?: boolean }) => Promise<Snapshot>;
 
 export function snapshotReader(repository: Repository, options: SnapshotOptions = {}): ReadSnapshot {
   const { defaultBranch } = repository;
@@ -54,22 +55,28 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
   const parse = parseCache(repository, options.cacheFile);
   // The settings say where the state is. Guessing lets both be read in one trip, and a wrong guess costs another.
   let place = { branch: defaultBranch, root: DEFAULT_SETTINGS.state.path };
+  let lastOwn: Listing | undefined;
 
-  const read: ReadSnapshot = async ({ fetch }) => {
+  const read: ReadSnapshot = async ({ fetch, stateOnly }) => {
     const { branch, root } = place;
     if (fetch) await repository.fetch([...new Set([defaultBranch, branch])]);
     const [main, commit] = await Promise.all([commitOf(defaultBranch), commitOf(branch)]);
     const definitionsCommit = options.definitionsAt ?? main;
-    const { own, files, incoming } = await listAll(definitionsCommit, commit, branch !== defaultBranch && main);
+    const reused = stateOnly && options.definitionsAt ? lastOwn : undefined;
+    const listed = await listAll(root, !reused && definitionsCommit, commit, branch !== defaultBranch && main);
+    const { files, paths, incoming } = listed;
+    const own = reused ?? listed.own;
+    lastOwn = own;
 
-    const [definitionsWanted, wanted] = [definitionFiles(own), recordFiles(root, files)];
+    const [definitionsWanted, wanted] = [definitionFiles(own), recordFiles(files, paths)];
     // A state branch that takes over from the default branch keeps its pause switch and the day's cost.
     const inherited = files.has(CONTROL_FILE) ? undefined : incoming.get(CONTROL_FILE);
     if (inherited) wanted.push({ kind: "control", path: `${root}/${CONTROL_FILE}`, blob: inherited });
     let lookup = await parse([...definitionsWanted, ...wanted]);
     const { state: actual, botFolders } = settingsIn(lookup);
     place = { branch: actual.branch ?? defaultBranch, root: actual.path };
-    if (place.branch !== branch || place.root !== root) return read({ fetch: fetch && place.branch !== branch });
+    if (fetch && place.branch !== branch) await repository.fetch([place.branch]);
+    if (place.branch !== branch || place.root !== root) return read({ fetch: false });
 
     let defined = own;
     if (definitionsCommit && botFolders.length > 0) {
@@ -119,8 +126,7 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
     };
   };
 
-  async function listAll(definitionsCommit?: string, commit?: string, main?: string | false) {
-    const { root } = place;
+  async function listAll(root: string, definitionsCommit?: string | false, commit?: string, main?: string | false) {
     const list = (at: string | undefined | false, paths: string[]): Promise<Listing> =>
       at ? repository.list(at, paths, [`${root}/${ARCHIVE_FOLDER}`]) : Promise.resolve(new Map());
     const together = definitionsCommit === commit;
@@ -129,17 +135,25 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
       list(!together && commit, [root]),
       list(main, [root]),
     ]);
-    const own: Listing = new Map([...defined].filter(([path]) => !path.startsWith(`${root}/`)));
-    return { own, files: within(root, together ? defined : apart), incoming: within(root, incoming) };
+    const both = divide(root, defined);
+    return { ...(together ? both : divide(root, apart)), own: both.own, incoming: divide(root, incoming).files };
   }
 
   return read;
 }
 
-function within(root: string, listing: Listing): Listing {
-  const inside = new Map<string, string>();
-  for (const [path, blob] of listing) if (path.startsWith(`${root}/`)) inside.set(path.slice(root.length + 1), blob);
-  return inside;
+/** `files` are those in the state folder, by their path in it, and `paths` their whole paths. `own` are the rest. */
+function divide(root: string, listing: Listing): { files: Listing; paths: string[]; own: Listing } {
+  const [files, own] = [new Map<string, string>(), new Map<string, string>()];
+  const paths: string[] = [];
+  const folder = `${root}/`;
+  listing.forEach((blob, path) => {
+    if (path.startsWith(folder)) {
+      files.set(path.slice(folder.length), blob);
+      paths.push(path);
+    } else own.set(path, blob);
+  });
+  return { files, paths, own };
 }
 
 function stateTest(root: string, listings: Listing[]): (path: string) => boolean {

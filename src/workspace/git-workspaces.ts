@@ -18,7 +18,7 @@ export function gitWorkspaces(repository: GitRepository): Workspaces {
   const { git, defaultBranch } = repository;
 
   async function fetchTips(branch: string | undefined, into = defaultBranch) {
-    await repository.fetch(branch ? [into, branch] : [into]);
+    await repository.fetch(branch ? [into, branch] : [into], { toMerge: branch !== undefined });
     const [head, main] = await Promise.all([branch && repository.tip(branch), repository.tip(into)]);
     if (!main)
       throw new Failure(`There is no branch ${into} to work from. Commit to it, and push it if there is a remote.`);

@@ -1,8 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/failure.ts";
 import type { Repository } from "../repository.ts";
-import { deepen, fetchBlobs, type Origin } from "./origin.ts";
+import { deepen, fetchBlobs, type Origin, USUAL_DEPTH } from "./origin.ts";
 import { heldBlobs, listCommit } from "./read-objects.ts";
 import { remembering } from "./remembering.ts";
 import { type Git, gitText } from "./run-git.ts";
@@ -14,6 +14,8 @@ export interface GitRepository extends Repository {
   readonly gitDir: string;
   /** For merges and diffs. In a partial repository, git fetches the blobs that these need in batches. */
   readonly git: Git;
+  /** With `toMerge`, some history may come in the same trip. */
+  fetch(branches: string[], options?: { toMerge: boolean }): Promise<void>;
   /** Fetches history behind `branches` until the two commits' merge base is certain. */
   connect(commits: [string, string], branches: string[]): Promise<void>;
   /** Fetches, in one batch, the missing blobs of a tree, or of a range of commits as `git rev-list` takes it. */
@@ -30,7 +32,7 @@ interface Storage {
   unsaved?: ReadonlyMap<string, Buffer>;
 }
 
-const DEEPENING = [32, 256, 4096, "all"] as const;
+const DEEPENING = [USUAL_DEPTH, 256, 4096, "all"] as const;
 
 /** The part of a repository that is the same wherever its branches live. */
 export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage) {
@@ -53,7 +55,8 @@ export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage)
 
   /** Whether a commit that only one side has lacks its parents. */
   async function isCutOff([left, right]: [string, string]): Promise<boolean> {
-    const boundary = await readFile(join(gitDir, "shallow"), "utf8").catch(() => "");
+    const file = join(gitDir, "shallow");
+    const boundary = existsSync(file) && readFileSync(file, "utf8");
     if (!boundary) return false;
     const roots = await gitText(git, ["rev-list", "--max-parents=0", `${left}...${right}`, "--"]);
     return roots !== "" && roots.split("\n").some((root) => boundary.includes(root));
@@ -62,7 +65,7 @@ export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage)
   const plumbing = remembering({
     read,
     list: (commit, paths, skip) => listCommit(git, commit, paths, skip),
-    commit: (draft) => commitFiles(git, draft, read),
+    commit: (draft, known) => commitFiles(git, draft, { read, known }),
   });
 
   return {

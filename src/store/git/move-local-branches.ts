@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RefUpdate } from "../../core/git-terms.ts";
+import type { ChangedFile, RefUpdate } from "../../core/git-terms.ts";
 import type { Publication } from "../repository.ts";
 import { pathScope } from "./path-scope.ts";
 import { narrowedTo } from "./pathspecs.ts";
@@ -37,12 +37,12 @@ const STATUS = ["status", "--porcelain", "-z", "--no-renames", "--untracked-file
 export async function moveLocalBranches(local: LocalBranches, updates: RefUpdate[]): Promise<Publication> {
   const { git, refs } = local;
   const hasRaced = () => updates.some(({ branch, from }) => refs.local.get(branch) !== from);
-  const [worktrees] = await Promise.all([listWorktrees(local), reloadRefs(git, refs)]);
+  await reloadRefs(git, refs);
   if (hasRaced()) return { kind: "raced" };
 
   const followed: { git: Git; from: string; to: string }[] = [];
   const undo = () => Promise.all(followed.map((move) => switchFiles(move.git, move.to, move.from)));
-  for (const worktree of worktrees) {
+  for (const worktree of await listWorktrees(local)) {
     const update = updates.find(({ branch, from, to }) => branch === worktree.branch && from !== to);
     if (!update) continue;
     const { branch, from = EMPTY_TREE, to } = update;
@@ -72,10 +72,16 @@ export async function moveLocalBranches(local: LocalBranches, updates: RefUpdate
 /** Brings the index and the files to `to`, or says what is in the way. */
 async function follow({ git, busy }: Worktree, from: string, to: string): Promise<string | undefined> {
   if (busy) return `A ${busy} is in progress there. Finish or abort it, then try again.`;
-  const paths = [...new Set((await changedFiles(git, from, to)).map(({ path }) => firstNonFolder(git.cwd, path)))];
-  if (paths.length === 0) return undefined;
+  const changes = await changedFiles(git, from, to);
+  if (changes.length === 0) return undefined;
+  // `read-tree` refuses to touch a file that was edited. It does not mind one that is ignored, or was deleted.
+  const isAsExpected = ({ path, change }: ChangedFile) =>
+    firstNonFolder(git.cwd, path) === path && (change === "added") === !statOf(git.cwd, path);
+  if (changes.every(isAsExpected) && (await switchFiles(git, from, to)).code === 0) return undefined;
+
+  const paths = [...new Set(changes.map(({ path }) => firstNonFolder(git.cwd, path)))];
   for (let attempt = 1; ; attempt++) {
-    // `read-tree` alone would overwrite an ignored file, and mind one that was only touched: `status` refreshes those.
+    // This also clears the files that were only touched.
     const status = fields(await runGit(git, [...STATUS, ...narrowedTo(paths)]));
     const inTheWay = status.map((line) => line.slice(3)).filter(pathScope(paths));
     if (inTheWay.length > 0) {
@@ -92,17 +98,20 @@ async function follow({ git, busy }: Worktree, from: string, to: string): Promis
 /** The path, or the file that stands where one of its folders would go. */
 function firstNonFolder(root: string, path: string): string {
   for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
-    const found = lstatSync(join(root, path.slice(0, end)), { throwIfNoEntry: false });
+    const found = statOf(root, path.slice(0, end));
     if (found && !found.isDirectory()) return path.slice(0, end);
   }
   return path;
 }
 
+const statOf = (root: string, path: string) => lstatSync(join(root, path), { throwIfNoEntry: false });
+
 function switchFiles(git: Git, from: string, to: string) {
   return tryGit(git, ["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]);
 }
 
-async function listWorktrees({ git, gitDir, ownGitDir }: LocalBranches): Promise<Worktree[]> {
+async function listWorktrees({ git, gitDir, ownGitDir, refs }: LocalBranches): Promise<Worktree[]> {
+  if (refs.current && !existsSync(join(gitDir, "worktrees"))) return worktreeAt(git, gitDir, refs.current);
   const records = (await gitText(git, ["worktree", "list", "--porcelain", "-z"])).split("\0\0").filter(Boolean);
   const worktrees: Worktree[] = [];
   for (const [index, record] of records.entries()) {
@@ -113,12 +122,17 @@ async function listWorktrees({ git, gitDir, ownGitDir }: LocalBranches): Promise
     if (lines.includes("bare") || !existsSync(join(cwd, ".git"))) continue;
     const there = { ...git, cwd };
     const dir = cwd === git.cwd ? ownGitDir : await gitText(there, ["rev-parse", "--absolute-git-dir"]);
-    const rebased = branchInRebase(dir);
-    const branch = rebased ?? value("branch refs/heads/");
-    const busy = rebased ? "rebase" : Object.entries(UNFINISHED).find(([file]) => existsSync(join(dir, file)))?.[1];
-    if (branch) worktrees.push({ git: there, branch, busy });
+    worktrees.push(...worktreeAt(there, dir, value("branch refs/heads/")));
   }
   return worktrees;
+}
+
+/** None, if it is on no branch. */
+function worktreeAt(git: Git, gitDir: string, current?: string): Worktree[] {
+  const rebased = branchInRebase(gitDir);
+  const branch = rebased ?? current;
+  const busy = rebased ? "rebase" : Object.entries(UNFINISHED).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+  return branch ? [{ git, branch, busy }] : [];
 }
 
 /** A rebase detaches HEAD, and moves its branch when it ends. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type GitRepository, objectStore } from "./git-repository.ts";
 import { makeGitDirectory } from "./make-git-directory.ts";
-import { askOrigin, fetchBranches, type Origin, withTimeouts } from "./origin.ts";
+import { askOrigin, fetchBranches, fetchWithHistory, type Origin, withTimeouts } from "./origin.ts";
 import { pushBranches } from "./push-branches.ts";
 import { loadRefs, noRefs } from "./refs.ts";
 import { configured, type Git, gitIn } from "./run-git.ts";
@@ -35,11 +35,16 @@ export async function openRemote(options: RemoteOptions): Promise<GitRepository>
   ]);
   const origin: Origin = { git: online, refs, defaultBranch, shallow: true };
   const refTurns = turnsInProcess();
+  let hasHistory = !isNew;
 
   return {
     ...objectStore({ git, gitDir, origin, refTurns }),
     defaultBranch,
-    fetch: (branches) => refTurns(() => fetchBranches(origin, branches)),
+    fetch(branches, { toMerge } = { toMerge: false }) {
+      const fetch = toMerge && !hasHistory ? fetchWithHistory : fetchBranches;
+      hasHistory ||= toMerge;
+      return refTurns(() => fetch(origin, branches));
+    },
     tip: async (branch) => refs.origin.get(branch),
     publish: (updates) => refTurns(() => pushBranches(origin, updates)),
     exclusively: turnsInProcess(),

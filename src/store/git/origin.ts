@@ -14,6 +14,8 @@ export interface Origin {
 }
 
 export const ATTEMPTS = 3;
+/** This many commits reach the merge base of most work branches. */
+export const USUAL_DEPTH = 32;
 const FETCH = ["fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="];
 const DENIED =
   /Authentication failed|could not read (Username|Password)|returned error: 40[134]|Permission (to .* )?denied|not found|does not appear to be a git repository|Host key verification failed/i;
@@ -55,6 +57,12 @@ export async function fetchBranches(origin: Origin, branches: string[]): Promise
   const held = branches.filter((branch) => !fresh.includes(branch));
   if (held.length > 0) await fetchTips(origin.git, held, []);
   if (fresh.length > 0) await fetchTips(origin.git, fresh, ["--depth=1"]);
+  await reloadRefs(origin.git, origin.refs);
+}
+
+/** For a repository that holds only tips so far, and so has no history to cut off. */
+export async function fetchWithHistory(origin: Origin, branches: string[]): Promise<void> {
+  await fetchTips(origin.git, branches, [`--depth=${USUAL_DEPTH}`]);
   await reloadRefs(origin.git, origin.refs);
 }
 

@@ -9,7 +9,14 @@ export interface TreeEntry {
   path: string;
 }
 
+export interface Listed {
+  files: Listing;
+  executables: string[];
+}
+
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
+export const EXECUTABLE = "100755";
 
 export const isRegular = (mode: string) => mode.startsWith("100");
 
@@ -26,16 +33,21 @@ export async function treeEntries(
   });
 }
 
-export async function listCommit(git: Git, commit: string, paths: string[], skip?: string[]): Promise<Listing> {
+export async function listCommit(git: Git, commit: string, paths: string[], skip?: string[]): Promise<Listed> {
   const inScope = pathScope(paths, skip);
-  const listing = new Map<string, string>();
+  const [files, executables] = [new Map<string, string>(), [] as string[]];
   // Unlike ls-tree, a diff can be kept out of a folder, so a long archive costs a tick nothing.
   const args = ["diff-tree", "-r", "-z", "--no-renames", EMPTY_TREE, commit, ...narrowedTo(paths), ...excluding(skip)];
-  const entries = `${await runGit(git, args)}`.matchAll(/:\d+ (\d+) \w+ (\w+) A\0([^\0]+)\0/g);
-  for (const [, mode = "", id = "", path = ""] of entries) {
-    if (isRegular(mode) && inScope(path)) listing.set(path, id);
+  const output = fields(await runGit(git, args));
+  // Each file has two fields: ":000000 <mode> <no id> <id> A", and its path.
+  for (let at = 0; at < output.length; at += 2) {
+    const entry = output[at] as string;
+    const path = output[at + 1] as string;
+    if (!entry.startsWith("100", 8) || !inScope(path)) continue;
+    files.set(path, entry.slice(56, 96));
+    if (entry.startsWith(EXECUTABLE, 8)) executables.push(path);
   }
-  return listing;
+  return { files, executables };
 }
 
 /** The contents of those blobs that the repository holds. */

@@ -28,7 +28,7 @@ export async function loadRefs(git: Git): Promise<Refs> {
 }
 
 export async function reloadRefs(git: Git, refs: Refs): Promise<void> {
-  Object.assign(refs, await loadRefs(git));
+  Object.assign(refs, { current: undefined }, await loadRefs(git));
 }
 
 export function setTips(tips: Map<string, string>, updates: { branch: string; to?: string }[]): void {

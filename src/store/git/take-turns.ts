@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, Failure } from "../../core/failure.ts";
@@ -33,10 +33,8 @@ export function turnsAcrossProcesses(file: string): Turns {
 }
 
 async function acquire(file: string): Promise<() => Promise<void>> {
-  const [{ default: lockfile }] = await Promise.all([
-    import("proper-lockfile"),
-    mkdir(dirname(file), { recursive: true }),
-  ]);
+  const { default: lockfile } = await import("proper-lockfile");
+  mkdirSync(dirname(file), { recursive: true });
   const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
   while (Date.now() < deadline) {
     try {

@@ -1,24 +1,29 @@
 import { Failure } from "../../core/failure.ts";
 import type { Repository } from "../repository.ts";
-import { treeEntries } from "./read-objects.ts";
+import { EXECUTABLE, type Listed, treeEntries } from "./read-objects.ts";
 import { configured, type Git, gitText } from "./run-git.ts";
 
 const NAME = "Forgeline";
 export const EMAIL = "forgeline@users.noreply.github.com";
 const DRAFT_REF = "refs/forgeline/draft";
 
-type Draft = Parameters<Repository["commit"]>[0];
+export type CommitDraft = Parameters<Repository["commit"]>[0];
+
+interface Helps {
+  read: Repository["read"];
+  /** The parent's files, or at least those that the draft replaces. */
+  known?: Listed;
+}
 
 /** Rewrites only the trees that change, with no index. */
-export async function commitFiles(git: Git, draft: Draft, read: Repository["read"]): Promise<string> {
+export async function commitFiles(git: Git, draft: CommitDraft, { read, known }: Helps): Promise<string> {
   const { parent, message, files } = draft;
   const paths = [...files.keys()];
   paths.forEach(checkPath);
-  const [entries, blobs] = await Promise.all([
-    parent && paths.length > 0 ? treeEntries(git, parent, { paths }) : [],
+  const [before, blobs] = await Promise.all([
+    known ?? lookUp(git, parent, paths),
     read([...files.values()].flatMap((change) => (change && "blob" in change ? change.blob : []))),
   ]);
-  const modes = new Map(entries.map(({ path, mode }) => [path, mode]));
 
   const stream: (string | Buffer)[] = [
     `feature done\ncommit ${DRAFT_REF}\nmark :1\n`,
@@ -27,15 +32,26 @@ export async function commitFiles(git: Git, draft: Draft, read: Repository["read
     parent ? `from ${parent}\n` : "",
   ];
   // Deletions go first, so that a folder can take a file's place.
-  for (const [path, change] of files) if (!change && modes.has(path)) stream.push(`D ${quoted(path)}\n`);
+  for (const [path, change] of files) if (!change && before.files.has(path)) stream.push(`D ${quoted(path)}\n`);
   for (const [path, change] of files) {
     if (!change) continue;
     const content = "text" in change ? change.text : (blobs.get(change.blob) as Buffer);
-    stream.push(`M ${modes.get(path) === "100755" ? "100755" : "100644"} inline ${quoted(path)}\n`, ...data(content));
+    stream.push(
+      `M ${before.executables.includes(path) ? EXECUTABLE : "100644"} inline ${quoted(path)}\n`,
+      ...data(content),
+    );
   }
   // The reset leaves the draft's ref unwritten.
   stream.push(`\nget-mark :1\nreset ${DRAFT_REF}\n\ndone\n`);
-  return gitText(git, ["fast-import", "--quiet"], Buffer.concat(stream.map((part) => Buffer.from(part))));
+  // Git's usual level takes several times as long over a large folder's tree, and saves little.
+  const quick = configured(git, [["pack.compression", "1"]]);
+  return gitText(quick, ["fast-import", "--quiet"], Buffer.concat(stream.map((part) => Buffer.from(part))));
+}
+
+async function lookUp(git: Git, commit: string | undefined, paths: string[]): Promise<Listed> {
+  const entries = commit && paths.length > 0 ? await treeEntries(git, commit, { paths }) : [];
+  const executables = entries.filter(({ mode }) => mode === EXECUTABLE).map(({ path }) => path);
+  return { files: new Map(entries.map(({ path, id }) => [path, id])), executables };
 }
 
 export function commitTree(git: Git, draft: { tree: string; parents: string[]; message: string }): Promise<string> {
