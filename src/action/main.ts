@@ -10,7 +10,7 @@ async function main(): Promise<void> {
   const event = readEvent();
   const isDry = (getInput("dry-run") !== "" && getBooleanInput("dry-run")) || event.isDry;
   if (event.onlyDispatches) {
-    // A pull request chooses the workflow file that this run came from, so the run must not be trusted with work.
+    // A pull request may choose the workflow file that this run came from, so the run must not be trusted with work.
     if (!isDry) await connectForge().dispatch({ thread: event.thread ?? 0 });
     log(isDry ? "A real run would dispatch a sweep." : "Dispatched a sweep.");
     return;

@@ -51,6 +51,7 @@ export async function openRun(event: Event, takes: "one" | "none") {
       packageCache: (await import("./package-cache.ts")).actionsPackageCache(env),
     }),
     thread: event.thread,
+    isSweep: !event.thread && !event.job,
     signal: cancel.signal,
     stoppedAs: "cancelled",
     onProgress: logProgress,

@@ -1,6 +1,7 @@
 import { context } from "@actions/github";
 import type { Fact } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
+import { isRelayed } from "../core/relayed-events.ts";
 import { ownKey, spawnRequest } from "../engine/operations/spawn.ts";
 import { projectRequest } from "../engine/operations/start-project.ts";
 import type { Runtime } from "../engine/runtime.ts";
@@ -27,9 +28,10 @@ export function readEvent(): Event {
   const { eventName, payload, actor } = context;
   const sent = eventName === "repository_dispatch" ? (payload.client_payload ?? {}) : {};
   const inputs = eventName === "workflow_dispatch" ? (payload.inputs ?? {}) : {};
-  const thread = payload.issue?.number ?? payload.pull_request?.number ?? sent.thread;
+  const pull = payload.pull_request ?? (payload.workflow_run ?? payload.check_suite)?.pull_requests?.[0];
+  const thread = payload.issue?.number ?? pull?.number ?? sent.thread;
   return {
-    onlyDispatches: eventName.startsWith("pull_request"),
+    onlyDispatches: isRelayed(eventName),
     isDry: String(inputs.dry_run) === "true",
     defaultBranch: payload.repository?.default_branch,
     job: typeof sent.job === "string" ? sent.job : undefined,

@@ -9,12 +9,12 @@ import { hasDied } from "./processes.ts";
 import type { Surroundings } from "./runtime.ts";
 
 export async function observe(around: Surroundings, snapshot: Snapshot) {
-  const { forge, repository, thread } = around;
+  const { forge, repository, thread, isSweep } = around;
   const facts = deadProcesses(snapshot);
   if (!forge)
     return { facts: [...facts, ...(around.onGitHub ? [] : await mergedByHand(around, snapshot))], failures: [] };
   const stage = { forge, snapshot, defaultBranch: repository.defaultBranch };
-  const seen = await observeGitHub(stage, { now: around.now(), thread });
+  const seen = await observeGitHub(stage, { now: around.now(), thread, isSweep });
   const asked = await forgeRequests(around, stage, seen);
   return { facts: [...facts, ...seen.facts, ...asked], failures: seen.failures };
 }

@@ -77,6 +77,8 @@ export interface Surroundings
   onGitHub: boolean;
   /** The issue or pull request that an event named. */
   thread?: number;
+  /** The run was woken for nothing in particular, so nobody waits for it, and the next may be hours away. */
+  isSweep?: boolean;
   /** What an aborted `signal` means: a person cancelled the run, or will start it again. */
   stoppedAs: "cancelled" | "interrupted";
 }

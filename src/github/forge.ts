@@ -22,6 +22,11 @@ export interface Forge {
   reviews(pull: number): Promise<Review[]>;
   /** Of one review, or of them all. */
   lineComments(pull: number, review?: number): Promise<LineComment[]>;
+  /**
+   * Many threads in a few calls, by number. One that cannot be seen whole is left out. GitHub works out whether a pull
+   * request merges only when asked, and `patient` waits a moment for that.
+   */
+  glance(threads: { number: number; branch?: string }[], options?: { patient?: boolean }): Promise<Map<number, Glance>>;
 
   createIssue(issue: { title: string; body: string; label: string }): Promise<{ number: number; url: string }>;
   createPull(pull: { title: string; body: string; head: string; base: string }): Promise<PullCreation>;
@@ -67,6 +72,20 @@ export interface Pull {
   base: string;
   /** True only when GitHub has worked out that it conflicts with its base. */
   conflicts: boolean;
+}
+
+export interface Glance {
+  comments: Pick<Comment, "id" | "body">[];
+  /** Whether there has ever been a pull request from the branch that was asked about. */
+  branchHasPull: boolean;
+  pull?: {
+    head: string;
+    conflicts: boolean;
+    /** The id of the newest review that requests changes, or 0. */
+    lastObjection: number;
+    ciFailed: boolean;
+    ciNeedsApproval: boolean;
+  };
 }
 
 export interface Comment {

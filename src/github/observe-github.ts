@@ -7,6 +7,7 @@ import type { Comment } from "./forge.ts";
 import { readLateAnswer, watchUnknownMerge } from "./gates/between-gates.ts";
 import { LABEL } from "./gates/marker.ts";
 import { mayAnswer } from "./gates/may-answer.ts";
+import { quietGates } from "./gates/quiet-gates.ts";
 import { readCommand } from "./gates/read-command.ts";
 import type { Stage } from "./gates/show-gate.ts";
 import { watchGate, watchPull, watchStray } from "./gates/watch-threads.ts";
@@ -25,7 +26,7 @@ export interface Observation {
 /** Reads all that GitHub knows and the state does not. `thread` is one that an event named: lists may lag behind it. */
 export async function observeGitHub(
   stage: Stage,
-  { now, thread }: { now: string; thread?: number },
+  { now, thread, isSweep }: { now: string; thread?: number; isSweep?: boolean },
 ): Promise<Observation> {
   const { forge, snapshot } = stage;
   const { gates, projects, jobs, broken, notices } = snapshot.state;
@@ -46,11 +47,13 @@ export async function observeGitHub(
   const byNumber = new Map(open.map((entry) => [entry.number, entry]));
   const listed = (number: number) => (number === thread ? undefined : byNumber.get(number));
 
+  const quiet = await quietGates(stage, listed, isSweep);
+
   const watched = new Set<number | undefined>([...notices.values()].map((notice) => notice.state && notice.thread));
   const readings: (() => Promise<Fact[]>)[] = [];
   for (const gate of gates.values()) {
     watched.add(gate.issue).add(gate.pull);
-    if (!broken.has(gate.project ?? "")) readings.push(() => watchGate(stage, gate, listed));
+    if (!quiet.has(gate) && !broken.has(gate.project ?? "")) readings.push(() => watchGate(stage, gate, listed));
   }
   for (const project of projects.values()) {
     const number = project.progress.pull?.number;

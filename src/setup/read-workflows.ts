@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { parse } from "yaml";
+import { isRelayed } from "../core/relayed-events.ts";
 import type { Repository } from "../store/repository.ts";
 
 /** A job of a GitHub workflow that runs the Action and takes work. */
@@ -61,7 +62,7 @@ export async function readWorkflows(repository: Repository, commit: string | und
   const found: GitHubWorkflows = { paths: [], own: [], unreadable: [], ticks: [] };
   for (const [path, blob] of files) {
     const ticks = ticksIn(path, `${blobs.get(blob)}`);
-    const isOwn = /\/forgeline(-sweep|-pull-requests)?\.yml$/.test(path);
+    const isOwn = /\/forgeline(-sweep|-pull-requests|-ci)?\.yml$/.test(path);
     if (!isOwn && !ticks?.length) continue;
     if (isOwn) found.own.push(path);
     found.paths.push(path);
@@ -78,8 +79,7 @@ function ticksIn(path: string, text: string): TickJob[] | undefined {
   } catch {
     return undefined;
   }
-  // A run that a pull request starts only dispatches.
-  if (Object.keys(file.on).every((event) => event.startsWith("pull_request"))) return [];
+  if (Object.keys(file.on).every(isRelayed)) return [];
   return Object.values(file.jobs).flatMap((job) => {
     const step = job.steps.find(({ id, uses }) => uses && (id === "forgeline" || /\/forgeline(@|$)/i.test(uses)));
     if (!step) return [];

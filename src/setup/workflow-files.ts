@@ -35,6 +35,7 @@ export function workflowFiles(options: WorkflowOptions): Record<string, string> 
     [MAIN_WORKFLOW]: mainWorkflow(options),
     ".github/workflows/forgeline-sweep.yml": sweepWorkflow(options),
     ".github/workflows/forgeline-pull-requests.yml": pullRequestWorkflow(options),
+    ".github/workflows/forgeline-ci.yml": ciWorkflow(options),
   };
 }
 
@@ -122,6 +123,36 @@ jobs:
   forgeline-wake:
     if: >-
       ${OWN_PULL_REQUEST}
+${WAKE_JOB}
+${steps(options)}`;
+}
+
+function ciWorkflow(options: WorkflowOptions): string {
+  return `# Wakes the Forgeline workflow when your CI fails on a bot's branch, so that the work goes back at once.
+# The job gets no model key, and runs nothing from that branch. CI that passes starts no runner.
+name: Forgeline CI results
+
+on: # zizmor: ignore[dangerous-triggers]
+  workflow_run:
+    workflows: ["**"]
+    types: [completed]
+    branches: ["forgeline/**"]
+  # These two are for CI outside GitHub Actions.
+  check_suite:
+    types: [completed]
+  status:
+
+permissions: {}
+
+jobs:
+  forgeline-wake:
+    if: >-
+      ((github.event.workflow_run.conclusion == 'failure' || github.event.workflow_run.conclusion == 'timed_out') &&
+      github.event.workflow_run.head_repository.full_name == github.repository) ||
+      ((github.event.check_suite.conclusion == 'failure' || github.event.check_suite.conclusion == 'timed_out') &&
+      startsWith(github.event.check_suite.head_branch, 'forgeline/')) ||
+      ((github.event.state == 'failure' || github.event.state == 'error') &&
+      contains(toJSON(github.event.branches.*.name), '"forgeline/'))
 ${WAKE_JOB}
 ${steps(options)}`;
 }

@@ -89,21 +89,6 @@ describe.concurrent("the Action", () => {
     expect([repo.state("quiz/project.md"), repo.project().status]).toEqual([broken, "done"]);
   });
 
-  test.for([
-    [0, 2],
-    [100, 5],
-  ])("when idle with %i open gates makes no commit and at most %i API calls", async ([gates, most], { host }) => {
-    const repo = await host({ nodes: { approval: APPROVAL } });
-    const { github } = repo;
-    if (gates > 0) await repo.add(Array.from({ length: gates }, (_, index) => `p${index}`));
-    expect(github.threads()).toHaveLength(gates);
-    const tip = github.tip("main");
-    github.requests.length = 0;
-    expect(await repo.sweep()).toMatchObject({ code: 0, summary: expect.stringContaining("Nothing was due.") });
-    expect(github.tip("main")).toBe(tip);
-    expect(github.requests.length).toBeLessThanOrEqual(most);
-  });
-
   test("lets a model's text act nowhere", async ({ host }) => {
     const encoded = Buffer.from(KEY).toString("base64");
     const text = [

@@ -195,6 +195,26 @@ describe.each(Object.keys(kinds))("%s", (kind) => {
     await expect(forge.edit(2, { state: "open" })).rejects.toBeInstanceOf(Refusal);
   });
 
+  test("a glance shows what has happened on many threads", async () => {
+    const { forge, alice, push, failCheck, conflict } = await world();
+    const head = await push(PULL.head, "src/cart");
+    await forge.createIssue(ISSUE);
+    const wanted = [{ number: 1, branch: PULL.head }, { number: 2 }];
+    expect((await forge.glance(wanted.slice(0, 1))).get(1)).toEqual({ comments: [], branchHasPull: false });
+    await forge.createPull(PULL);
+    const id = alice.comment(1, "Hm.");
+    const lastObjection = alice.review(2, { state: "changes_requested" });
+    alice.review(2, { state: "commented" });
+    conflict(head, "src/cart");
+    failCheck(head);
+    await forge.glance(wanted);
+    const pull = { head, conflicts: true, lastObjection, ciFailed: true, ciNeedsApproval: false };
+    expect([...(await forge.glance(wanted))]).toEqual([
+      [1, { comments: [{ id, body: "Hm." }], branchHasPull: true }],
+      [2, { comments: [], branchHasPull: false, pull }],
+    ]);
+  });
+
   test("a pull request needs a branch with commits of its own, and leave to be opened", async () => {
     const { forge } = await world();
     for (const head of ["absent", "main"])
@@ -219,6 +239,8 @@ describe.each(Object.keys(kinds))("%s", (kind) => {
     expect(checks).toMatchObject([{ source: "app", name: "CI", state: "failed" }]);
     expect(await forge.checkLog(checks[0])).toBe("It failed.");
     conflict(commit, "src/cart");
+    // GitHub starts to work it out when it is first asked.
+    await forge.pull(1);
     expect(await forge.pull(1)).toMatchObject({ conflicts: true });
   });
 

@@ -119,7 +119,7 @@ describe.concurrent("an issue gate", () => {
   });
 
   test("is adopted at once when GitHub's answer to its creation is lost", async ({ host }) => {
-    const repo = await host({ nodes: GATES });
+    const repo = await host({ nodes: GATES, github: { listsLagInRuns: false } });
     repo.github.failNext(/^POST .*\/issues$/, { afterEffect: true });
     await repo.add(["greet"]);
     expect(repo.github.threads()).toMatchObject([{ labels: ["forgeline"], assignees: ["alice"] }]);
@@ -129,11 +129,9 @@ describe.concurrent("an issue gate", () => {
     const repo = await host({ nodes: GATES });
     const { github } = repo;
     github.failNext(/^POST .*\/issues$/, { afterEffect: true });
-    github.lagLists(true);
     expect(await repo.add(["greet"], { mayFail: true })).toMatchObject([{ code: 1 }]);
 
     repo.wait(5);
-    github.lagLists(false);
     github.failNext(/^GET .*\/issues$/, { status: 403, times: 2 });
     expect((await repo.sweep()).code).toBe(1);
     repo.mallory.openIssue({ title: "A copy", body: repo.thread(1).body });

@@ -150,6 +150,7 @@ describe("pull requests", () => {
     const { github, forge, alice, number } = await worldWithPull();
     expect(await forge.pull(number)).toMatchObject({ state: "open", conflicts: false });
     alice.push("main", { "cart.js": "two\n" });
+    expect((await forge.pull(number)).conflicts).toBe(false);
     expect((await forge.pull(number)).conflicts).toBe(true);
     github.lagLists(true);
     expect((await forge.pull(number)).conflicts).toBe(false);

@@ -8,6 +8,7 @@ import { ADDRESS, initialised, MAIN } from "./world.ts";
 
 const SWEEP = ".github/workflows/forgeline-sweep.yml";
 const PULLS = ".github/workflows/forgeline-pull-requests.yml";
+const CI = ".github/workflows/forgeline-ci.yml";
 
 const issue = (...labels) => ({ issue: { number: 1, labels: labels.map((name) => ({ name })) } });
 const comment = (body, thread, type = "User") => ({ ...thread, comment: { body, user: { login: "alice", type } } });
@@ -15,6 +16,10 @@ const pull = (ref, from = "acme/shop") => ({
   number: 2,
   pull_request: { head: { ref, repo: { full_name: from } }, base: { ref: "main" } },
 });
+const ran = (conclusion, from = "acme/shop") => ({
+  workflow_run: { conclusion, head_repository: { full_name: from } },
+});
+const status = (state, name) => ({ state, branches: [{ name: "other" }, { name }] });
 const given = ({ output }) => JSON.parse(/^given (.*)$/m.exec(output)?.[1] ?? "null");
 
 async function repository(context, options, files) {
@@ -52,6 +57,9 @@ test.for([
   ["another tool's command", MAIN, "issue_comment", comment("/approve", issue("bug"))],
   ["an unrelated closed issue", MAIN, "issues", issue("forgeline-docs")],
   ["a person's own pull request", PULLS, "pull_request", pull("feature/cart")],
+  ["CI that passed", CI, "workflow_run", ran("success")],
+  ["a fork's CI", CI, "workflow_run", ran("failure", "bob/shop")],
+  ["a failure on a person's branch", CI, "status", status("failure", "fix-forgeline/cart")],
   ["a fork's pull request", PULLS, "pull_request_review", pull("forgeline/cart", "bob/shop")],
 ])("%s starts no job", async ([, workflow, event, payload], context) => {
   const { run } = await repository(context, { action: ADDRESS });
@@ -59,9 +67,15 @@ test.for([
   expect(result, result.output).toMatchObject({ ok: true, ran: [] });
 });
 
-test.for(["pull_request", "pull_request_review"])("%s on a work branch gets no model key", async (event, context) => {
+test.for([
+  ["pull_request", PULLS, pull("forgeline/cart")],
+  ["pull_request_review", PULLS, pull("forgeline/cart")],
+  ["workflow_run", CI, ran("failure")],
+  ["check_suite", CI, { check_suite: { conclusion: "timed_out", head_branch: "forgeline/cart" } }],
+  ["status", CI, status("error", "forgeline/cart")],
+])("%s on a work branch gets no model key", async ([event, workflow, payload], context) => {
   const { run } = await repository(context, { action: ADDRESS });
-  const result = await run(PULLS, event, pull("forgeline/cart"));
+  const result = await run(workflow, event, payload);
   expect(result, result.output).toMatchObject({ ok: true, ran: ["forgeline-wake"] });
   expect(given(result)).toMatchObject({ hasKey: false, hasToken: true });
 });

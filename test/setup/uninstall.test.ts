@@ -48,7 +48,7 @@ test("closing the gates rejects nothing, and they come back with Forgeline", asy
   const cli = await cloneOf(github, "alice");
   expect(await cli.ok("uninstall", "--yes")).toMatchObject({ branches: [], kept_branches: ["forgeline/greet"] });
   expect(open()).toEqual([]);
-  expect(Object.values(github.settings.workflowStates)).toEqual(Array(3).fill("disabled_manually"));
+  expect(Object.values(github.settings.workflowStates)).toEqual(Array(4).fill("disabled_manually"));
   expect(github.files("forgeline-state").filter((path) => path.startsWith(".github"))).toEqual([]);
 
   await repo.sweep();

@@ -43,7 +43,7 @@ export async function runAction(github: GitHub, event: GitHubEvent, options: Run
   const root = realpathSync(mkdtempSync(join(tmpdir(), "forgeline-runner-")));
   try {
     const env = {
-      ...(event.name.startsWith("pull_request") ? {} : options.env),
+      ...(/^(pull_request|workflow_run|check_suite|status)/.test(event.name) ? {} : options.env),
       ...machineVariables(root, event),
       ...eventVariables(github, event),
       ...prefixed("INPUT_", { "github-token": github.token, "dry-run": "false", ...options.inputs }, inputName),
@@ -96,6 +96,8 @@ const SUBSCRIBED: Record<string, string> = {
 };
 
 export function startsWorkflow(github: GitHub, { name, payload }: GitHubEvent): boolean {
+  const outcome = name === "status" ? payload.state : (payload.workflow_run ?? payload.check_suite)?.conclusion;
+  if (outcome) return ["failure", "timed_out", "error"].includes(outcome);
   if (name !== "push") return payload.action === SUBSCRIBED[name];
   const isPushed = (branch: string) => payload.ref === `refs/heads/${branch}`;
   if (isPushed(github.defaultBranch)) return true;

@@ -58,9 +58,9 @@ function settle(answers: GateAnswered[]): GateAnswered[] {
   return [{ ...first, words: wordsOf(words) }];
 }
 
-function readComment(
+export function readComment(
   gate: Gate,
-  comment: Comment,
+  comment: Pick<Comment, "body" | "edited">,
 ): { hint: string } | Pick<GateAnswered, "verdict" | "words"> | undefined {
   const command = readCommand(comment.body);
   if (!command) return undefined;

@@ -1,6 +1,6 @@
 import { later, MINUTE } from "../../core/deadlines.ts";
 import type { ThreadSeen } from "../../core/facts.ts";
-import { Failure } from "../../core/failure.ts";
+import { EXIT, Failure } from "../../core/failure.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -47,9 +47,11 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
     return { kind: "pull", number: standing.number, url: standing.url };
   }
 
-  // A request whose answer was lost may still have opened it.
-  const adoptOrFail = async (error: unknown) =>
-    (await findMarked(forge, gate).catch(() => undefined)) ?? Promise.reject(error);
+  // A request whose answer was lost may still have opened it. One that met a rate limit has not.
+  const adoptOrFail = async (error: unknown) => {
+    if (error instanceof Failure && error.exit === EXIT.refused) throw error;
+    return (await findMarked(forge, gate).catch(() => undefined)) ?? Promise.reject(error);
+  };
   const earlier = retry ? await findMarked(forge, gate) : undefined;
   return earlier ?? open(gate, showing, render).catch(adoptOrFail);
 }

@@ -7,7 +7,7 @@ import type { Stage } from "./show-gate.ts";
 export const RELAY_JOB = "forgeline-wake";
 
 /** A hint that answers no comment. */
-const NO_COMMENT = 0;
+export const NO_COMMENT = 0;
 
 /** Whether the offered work still merges, and what the user's own CI makes of it. */
 export async function watchOffer(

@@ -17,6 +17,9 @@ export interface Connection {
   timeoutMs?: number;
 }
 
+/** When each kind of call may be made again, after a rate limit that was too long to wait out. */
+type Limits = Map<string, number>;
+
 interface Answer {
   status: number;
   headers: Record<string, string | undefined>;
@@ -36,12 +39,14 @@ export function connect({ apiUrl, token, timeoutMs = TIMEOUT_MS }: Connection): 
   });
   const hideToken = (text: string) => (token.trim() ? text.replaceAll(token.trim(), "***") : text);
 
+  const limits: Limits = new Map();
   let lastWrite: Promise<unknown> = Promise.resolve();
   octokit.hook.wrap("request", (request, options) => {
     options.headers["x-github-api-version"] = API_VERSION;
     const call = { method: options.method, path: new URL(octokit.request.endpoint.parse(options).url).pathname };
-    const send = () => persist(call, async () => request(options), hideToken);
-    if (call.method === "GET") return send();
+    const send = () => persist(call, async () => request(options), hideToken, limits);
+    // Forgeline's GraphQL only reads.
+    if (call.method === "GET" || call.path.endsWith("/graphql")) return send();
     const write = lastWrite.then(send);
     lastWrite = write.catch(ignore);
     return write;
@@ -56,7 +61,16 @@ async function fetchWhole(url: string, init: RequestInit, timeoutMs: number): Pr
   return response;
 }
 
-async function persist<T>(call: Call, send: () => Promise<T>, hideToken: (text: string) => string): Promise<T> {
+async function persist<T>(
+  call: Call,
+  send: () => Promise<T>,
+  hideToken: (text: string) => string,
+  limits: Limits,
+): Promise<T> {
+  // GitHub may ban a client that goes on calling. Reads, writes and GraphQL can each run out alone.
+  const kind = call.path.endsWith("/graphql") ? "GraphQL" : call.method === "GET" ? "read" : "write";
+  const left = (limits.get(kind) ?? 0) - Date.now();
+  if (left > 0) throw rateLimited(left);
   const retryWaits = call.method === "GET" ? [...READ_RETRY_WAITS_MS] : [];
   let patience = RATE_LIMIT_WAIT_MS;
   for (let limited = 0; ; ) {
@@ -73,7 +87,10 @@ async function persist<T>(call: Call, send: () => Promise<T>, hideToken: (text: 
       }
       const wait = rateLimitWait(answer);
       if (wait === undefined) throw new Refusal(call, answer.status, hideToken(reasonOf(answer)));
-      if (wait > patience || ++limited > 3) throw rateLimited(wait);
+      if (wait > patience || ++limited > 3) {
+        limits.set(kind, Date.now() + wait);
+        throw rateLimited(wait);
+      }
       // A request that met a limit had no effect, so even a create is safe to send again.
       patience -= wait;
       await sleep(wait);

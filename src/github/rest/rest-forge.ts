@@ -3,6 +3,7 @@ import type { Forge } from "../forge.ts";
 import { type Administration, administration } from "./administration.ts";
 import { readCheckLog, readChecks } from "./checks.ts";
 import { type Connection, connect } from "./connect.ts";
+import { readGlances } from "./glance.ts";
 import type { GitHubLocation } from "./locate.ts";
 import { isRefusal, nothingOn } from "./refusal.ts";
 import { toComment, toPerson, toPull, toSubmittedReview, toThread } from "./shapes.ts";
@@ -109,6 +110,7 @@ export function restForge(options: GitHubLocation & Connection): RestForge {
           body,
         }));
     },
+    glance: (threads, how) => readGlances(octokit, repo, threads, how?.patient),
 
     async createIssue({ title, body, label }) {
       const { data } = await issues.create({ ...repo, title, body, labels: [label] });

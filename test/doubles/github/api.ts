@@ -31,6 +31,8 @@ function answer(world: World, { login, method, url, headers, body }: Incoming, p
   if (params.repo && isHidden) throw new Rejection(404, "Not Found");
   authorize(world, login, route, Number(params.issue_number));
 
+  if (method === "POST" && world.runLag === "not yet") world.runLag = { number: world.lastNumber, id: world.lastId };
+
   let reply: Reply = { status: method === "POST" ? 201 : 200 };
   const json = route.handle({
     world,

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 export const NO_COMMIT = "0".repeat(40);
@@ -36,7 +36,14 @@ export function bareRepository(root: string, defaultBranch: string) {
     dir,
     run,
     lines,
-    tip: (branch: string) => ask("rev-parse", "--verify", "-q", `refs/heads/${branch}`)?.trim(),
+    tip(branch: string): string | undefined {
+      // Starting git is most of what the double costs.
+      try {
+        return readFileSync(join(dir, "refs/heads", branch), "utf8").trim();
+      } catch {
+        return ask("rev-parse", "--verify", "-q", `refs/heads/${branch}`)?.trim();
+      }
+    },
     file: (revision: string, path: string) => ask("cat-file", "blob", `${revision}:${path}`),
     message: (commit: string) => run("log", "-1", "--format=%B", commit),
     contains: (tip: string, commit: string) => ask("merge-base", "--is-ancestor", commit, tip) !== undefined,

@@ -1,5 +1,5 @@
 import { pullView, repositoryView, userView } from "./views.ts";
-import { BOT, type StoredPull, type World } from "./world.ts";
+import { BOT, type StoredCheck, type StoredPull, type World } from "./world.ts";
 
 /** Queues an event, unless the workflow's own token caused it. */
 export function emit(world: World, by: string, name: string, payload: Record<string, unknown>): void {
@@ -10,7 +10,20 @@ export function emit(world: World, by: string, name: string, payload: Record<str
 export function emitPull(world: World, by: string, action: string, thread: StoredPull): void {
   if (by === BOT || skipsCi(world.git.message(thread.pull.commit))) return;
   const pull = pullView(world, thread);
-  if (pull.mergeable !== false) emit(world, by, "pull_request", { action, number: pull.number, pull_request: pull });
+  if (thread.state === "open" && !world.git.mergedTree(pull.base.sha, pull.head.sha)) return;
+  emit(world, by, "pull_request", { action, number: pull.number, pull_request: pull });
+}
+
+/** The end of a check on an open pull request's head. */
+export function emitCheck(world: World, { commit, conclusion, source }: StoredCheck): void {
+  const thread = world.threads.find(({ state, pull }) => state === "open" && pull?.commit === commit);
+  if (!thread?.pull || !conclusion) return;
+  const { head } = thread.pull;
+  const ended = { conclusion, head_branch: head, head_sha: commit, pull_requests: [{ number: thread.number }] };
+  if (source === "status")
+    emit(world, "ci[bot]", "status", { state: conclusion, sha: commit, branches: [{ name: head }] });
+  else if (source === "app") emit(world, "ci[bot]", "check_suite", { action: "completed", check_suite: ended });
+  else emit(world, "alice", "workflow_run", { action: "completed", workflow_run: ended });
 }
 
 export function skipsCi(message: string): boolean {

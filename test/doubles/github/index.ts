@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bareRepository, type Files } from "./bare-repository.ts";
 import { checkpoint } from "./checkpoint.ts";
-import { emit } from "./events.ts";
+import { emit, emitCheck } from "./events.ts";
 import { prepareForHttp } from "./git-http.ts";
 import { person } from "./person.ts";
 import { API_ROOT, type Fault, httpServer, type Traffic, tokenOf } from "./server.ts";
@@ -70,16 +70,22 @@ export async function startGitHub(options: Options = {}) {
     /** Adds a run of a check, and gives its id. With no conclusion it is pending. */
     setCheck(commit: string, { workflow = "CI", source = "actions", ...check }: CheckOptions): number {
       const run = source === "actions" ? addRun(workflow, commit, check.conclusion ?? null) : undefined;
-      world.checks.push({ ...check, id: ++world.lastId, commit, source, run });
+      const stored = { ...check, id: ++world.lastId, commit, source, run };
+      world.checks.push(stored);
+      emitCheck(world, stored);
       return world.lastId;
     },
     /** A later `setCheck` for the same workflow stands for the approval. */
     awaitApproval: (commit: string, workflow = "CI") => addRun(workflow, commit, "action_required"),
     /** Gives the run's id. Its first attempt is under way. */
-    startRun: () => addRun("Forgeline", found(git.tip(world.defaultBranch)), null),
+    startRun(): number {
+      world.runLag = world.settings.listsLagInRuns ? "not yet" : undefined;
+      return addRun("Forgeline", found(git.tip(world.defaultBranch)), null);
+    },
     /** Starts another attempt, and gives its number. */
     rerun: (id: number) => runOf(id).attempts.push(null),
     endRun(id: number, conclusion: Conclusion = "success"): void {
+      world.runLag = undefined;
       runOf(id).attempts.splice(-1, 1, conclusion);
     },
 
@@ -137,6 +143,8 @@ function newWorld({ files = { "README.md": "# Shop\n" }, defaultBranch = "main",
         statuses: "read",
       },
       access: { alice: "write", bob: "write", carol: "admin", mallory: "read" },
+      rateLimits: { callsAnHour: 1000, createsAMinute: 80, createsAnHour: 500 },
+      listsLagInRuns: true,
       now: () => new Date(),
       ...given,
     },
@@ -147,6 +155,8 @@ function newWorld({ files = { "README.md": "# Shop\n" }, defaultBranch = "main",
     events: [],
     pushes: [],
     dispatches: [],
+    merges: new Map(),
+    calls: [],
     lastNumber: 0,
     // Real ids are past 32 bits.
     lastId: 5_000_000_000,

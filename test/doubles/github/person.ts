@@ -51,7 +51,7 @@ export function person(world: World, login: string) {
   return {
     /** Gives the number, as does `openPull`. */
     openIssue: (issue: { title: string; body?: string; labels?: string[] }) => openIssue(world, login, issue).number,
-    openPull: (pull: { head: string; base?: string; title: string; body?: string }) =>
+    openPull: (pull: { head: string; base?: string; title: string; body?: string; labels?: string[] }) =>
       openPull(world, login, { ...pull, base: pull.base ?? world.defaultBranch }).number,
     /** The fork's commits are those of `head`. */
     openForkPull(pull: { head: string; title: string; body?: string }): number {

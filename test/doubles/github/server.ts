@@ -3,6 +3,8 @@ import { buffer } from "node:stream/consumers";
 import { serveApi } from "./api.ts";
 import type { Incoming, Reply } from "./exchange.ts";
 import { serveGit } from "./git-http.ts";
+import { serveGraphql } from "./graphql.ts";
+import { overLimit } from "./rate-limits.ts";
 import { repositoryView } from "./views.ts";
 import { BOT, timestamp, type World } from "./world.ts";
 
@@ -50,8 +52,9 @@ async function handle(world: World, traffic: Traffic, message: IncomingMessage, 
   const url = new URL(message.url ?? "/", world.serverUrl);
   const request = { method, url, headers, body: await buffer(message), login: loginOf(world, headers.authorization) };
   const isApi = url.pathname.startsWith(`${API_ROOT}/`);
+  const isGraphql = url.pathname === "/api/graphql";
   const path = isApi ? url.pathname.slice(API_ROOT.length) : url.pathname;
-  if (isApi) {
+  if (isApi || isGraphql) {
     traffic.requests.push({
       method,
       path,
@@ -61,7 +64,10 @@ async function handle(world: World, traffic: Traffic, message: IncomingMessage, 
       apiVersion: headers["x-github-api-version"]?.toString(),
     });
   }
-  const serve = async () => (isApi ? serveApi(world, request, path) : serveSite(world, request));
+  const serve = async () => {
+    if (isGraphql) return serveGraphql(world, request);
+    return isApi ? (overLimit(world, request) ?? serveApi(world, request, path)) : serveSite(world, request);
+  };
 
   // Git sends an empty probe ahead of a large push.
   const fault = request.body.equals(Buffer.from("0000")) ? undefined : takeFault(traffic, `${method} ${path}`);

@@ -1,6 +1,7 @@
 import { route } from "./route.ts";
 import {
   addComment,
+  askMergeable,
   checkAssignees,
   checkIssuesEnabled,
   checkText,
@@ -24,10 +25,12 @@ const REPO = "/repos/{owner}/{repo}";
 const ISSUE = `${REPO}/issues/{issue_number}`;
 const PULL = `${REPO}/pulls/{pull_number}`;
 
+const lagOf = ({ lag, runLag }: World) => lag ?? (runLag === "not yet" ? undefined : runLag);
+
 /** Newest first, and open ones unless asked otherwise. */
 function listed(world: World, state = "open"): StoredThread[] {
   return world.threads
-    .filter((thread) => thread.number <= (world.lag?.number ?? Infinity))
+    .filter((thread) => thread.number <= (lagOf(world)?.number ?? Infinity))
     .filter((thread) => (state === "all" || thread.state === state) && (thread.pull || world.settings.issuesEnabled))
     .reverse();
 }
@@ -105,7 +108,7 @@ export const threadRoutes = [
   route("get", `${REPO}/issues/comments`, "issues", ({ world, query, page }) => {
     const comments = world.threads
       .flatMap((thread) => thread.comments)
-      .filter((comment) => comment.id <= (world.lag?.id ?? Infinity))
+      .filter((comment) => comment.id <= (lagOf(world)?.id ?? Infinity))
       .filter(touchedSince(query.since))
       .sort((a, b) => (query.sort && query.direction !== "asc" ? b.id - a.id : a.id - b.id));
     return page(comments).map((comment) => commentView(world, comment));
@@ -122,9 +125,10 @@ export const threadRoutes = [
   route("post", `${REPO}/pulls`, "pull-requests", ({ world, by, body }) =>
     pullView(world, openPull(world, by, { ...body, title: body.title ?? "" })),
   ),
-  route("get", PULL, "pull-requests", ({ world, params }) =>
-    pullView(world, pullOf(world, Number(params.pull_number))),
-  ),
+  route("get", PULL, "pull-requests", ({ world, params }) => {
+    const thread = pullOf(world, Number(params.pull_number));
+    return { ...pullView(world, thread), mergeable: askMergeable(world, thread) };
+  }),
   route("get", `${PULL}/reviews`, "pull-requests", ({ world, params, page }) =>
     page(pullOf(world, Number(params.pull_number)).pull.reviews).map(reviewView),
   ),

@@ -66,7 +66,11 @@ export function openIssue(world: World, by: string, issue: Text & { labels?: str
   return thread;
 }
 
-export function openPull(world: World, by: string, request: Text & { head: string; base: string }): StoredPull {
+export function openPull(
+  world: World,
+  by: string,
+  request: Text & { head: string; base: string; labels?: string[] },
+): StoredPull {
   if (by === BOT && !world.settings.pullsAllowed) {
     throw new Rejection(403, "GitHub Actions is not permitted to create or approve pull requests.");
   }
@@ -80,7 +84,7 @@ export function openPull(world: World, by: string, request: Text & { head: strin
   if (world.git.contains(baseTip, commit)) throw invalid("head", `No commits between ${base} and ${head}`);
 
   const pull = { head, base, commit, reviews: [] };
-  const thread: StoredPull = { ...newThread(world, by, request), kind: "pull", pull };
+  const thread: StoredPull = { ...newThread(world, by, request), kind: "pull", labels: request.labels ?? [], pull };
   world.threads.push(thread);
   setHead(world, thread, commit);
   announce(world, by, "opened", thread);
@@ -89,6 +93,17 @@ export function openPull(world: World, by: string, request: Text & { head: strin
 
 function hasOpenPull(world: World, { head, base }: { head: string; base: string }): boolean {
   return world.threads.some(({ state, pull }) => state === "open" && pull?.head === head && pull.base === base);
+}
+
+/** The first question about a pair of commits only sets GitHub to work. */
+export function askMergeable(world: World, { number, state, pull }: StoredPull): boolean | null {
+  const base = world.git.tip(pull.base);
+  if (state !== "open" || !base || world.lag) return null;
+  const pair = `${base} ${pull.commit}`;
+  const known = world.merges.get(pair);
+  const merges = known?.merges ?? world.git.mergedTree(base, pull.commit) !== undefined;
+  world.merges.set(pair, { merges, asked: [...(known?.asked ?? []), number] });
+  return known?.asked.includes(number) ? merges : null;
 }
 
 export function setHead(world: World, thread: StoredPull, commit: string): void {

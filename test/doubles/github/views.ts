@@ -122,12 +122,11 @@ export function listedPullView(world: World, thread: StoredPull): ListedPull {
 export function pullView(world: World, thread: StoredPull): Pull {
   const listed = listedPullView(world, thread);
   const { mergedBy } = thread.pull;
-  const isWorkedOut = thread.state === "open" && !world.lag;
   return {
     ...listed,
     merged: mergedBy !== undefined,
     merged_by: mergedBy ? userView(mergedBy) : null,
-    mergeable: isWorkedOut ? world.git.mergedTree(listed.base.sha, listed.head.sha) !== undefined : null,
+    mergeable: null,
   };
 }
 

@@ -28,6 +28,9 @@ export interface Settings {
   /** The workflow's `permissions`. */
   permissions: Partial<Record<Permission, "read" | "write">>;
   access: Record<string, "admin" | "write" | "read" | "none">;
+  rateLimits: Record<"callsAnHour" | "createsAMinute" | "createsAnHour", number>;
+  /** Whether the lists that a workflow run reads miss all that is made from its first write until it ends. */
+  listsLagInRuns: boolean;
   now: () => Date;
 }
 
@@ -126,6 +129,12 @@ export interface World {
   dispatches: { by: string; type: string; payload: Record<string, unknown> }[];
   /** While set, lists show nothing that is newer than this. */
   lag?: { number: number; id: number };
+  /** The same, for the run that is under way. */
+  runLag?: { number: number; id: number } | "not yet";
+  /** By pair of commits: whether they merge, and the pull requests for which somebody has asked that. */
+  merges: Map<string, { merges: boolean; asked: number[] }>;
+  /** The workflow token's REST calls. */
+  calls: { at: number; creates: boolean }[];
   lastNumber: number;
   lastId: number;
 }

@@ -1,4 +1,4 @@
-import type { Check, Comment, Forge, Person, Pull, Review, Thread } from "../../../src/github/forge.ts";
+import type { Check, Comment, Forge, Glance, Person, Pull, Review, Thread } from "../../../src/github/forge.ts";
 import { Refusal } from "../../../src/github/rest/refusal.ts";
 import type { Network, Remote } from "./remote.ts";
 
@@ -155,6 +155,22 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
     await remote.push(thread.pull.base, `Merge #${number}`, added);
   }
 
+  function glance(number: number, branch: string | undefined): Glance {
+    const thread = find(number);
+    const head = headOf(thread);
+    return {
+      comments: thread.comments.map(({ id, body }) => ({ id, body })),
+      branchHasPull: existing().some(({ pull }) => pull && pull.head === branch),
+      pull: thread.pull && {
+        head,
+        conflicts: conflicting.has(head),
+        lastObjection: thread.reviews.findLast(({ state }) => state === "changes_requested")?.id ?? 0,
+        ciFailed: failing.has(head),
+        ciNeedsApproval: false,
+      },
+    };
+  }
+
   function forge(network: Network): Forge {
     const call =
       <A extends unknown[], T>(name: string, effect: (...args: A) => T) =>
@@ -196,6 +212,7 @@ export function memoryGitHub({ remote, now, lag, pullsAllowed, onDispatch }: Opt
       ),
       reviews: call("reviews", (number) => [...find(number).reviews]),
       lineComments: call("lineComments", () => []),
+      glance: call("glance", (wanted) => new Map(wanted.map(({ number, branch }) => [number, glance(number, branch)]))),
       createIssue: call("createIssue", ({ title, body, label }) => open(APP, { title, body, labels: [label] })),
       createPull: call("createPull", (pull) =>
         pullsAllowed ? openPull(APP, pull) : { kind: "forbidden" as const, reason: "It is not permitted." },
