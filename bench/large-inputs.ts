@@ -52,7 +52,7 @@ export const LARGE_INPUTS: LargeInput[] = [
     text: (n) => matter(times(n * 1500, (at) => `# c\nk${at}: a\n`)),
     read: ignoring((text) => editDocument(Buffer.from(text), { status: "done" })),
   },
-  { name: "a comment", text: (n) => `/changes ${" \r\n".repeat(n * 30_000)}.`, read: ignoring(readCommand) },
+  { name: "a comment", text: (n) => `/changes ${"Some words.\r\n".repeat(n * 500)}`, read: ignoring(readCommand) },
   {
     name: "a step's result",
     text: (n) => "Branch: 1, 1. ".repeat(n * 7000),

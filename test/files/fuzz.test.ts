@@ -6,7 +6,10 @@ import { cronProblem, slotAfter } from "../../src/core/schedules/cron.ts";
 import { readChoice } from "../../src/core/steps/read-choice.ts";
 import { readDocument } from "../../src/files/document.ts";
 import { editDocument } from "../../src/files/edit-document.ts";
+import { parseYaml } from "../../src/files/parse-yaml.ts";
 import { type FileKind, readFile } from "../../src/files/read-file.ts";
+import { readSimpleFrontMatter } from "../../src/files/simple-front-matter.ts";
+import { dataOf } from "../../src/files/yaml-data.ts";
 import { readCommand } from "../../src/github/gates/read-command.ts";
 import { bytes, SAMPLES } from "./world.ts";
 
@@ -59,6 +62,15 @@ for (const { kind, text: sample } of SAMPLES) {
     return !!value;
   });
 }
+
+const front = fc.oneof(
+  ...SAMPLES.map(({ text }) => damaged(text.split("---\n")[1] ?? "a:\n  - b: c\n    d: |\n      e\n")),
+);
+fuzz("damaged front matter that the quick reader takes reads as by the full parser", 1500, front, (text) => {
+  const simple = !text.includes("\r") && readSimpleFrontMatter(text);
+  if (simple) expect(simple).toEqual(dataOf(parseYaml(text, 1)));
+  return !!simple;
+});
 
 const todo = SAMPLES.find(({ kind }) => kind === "todo").text;
 const edits = fc.dictionary(oneOf("title", "status", "after", "job"), oneOf("done", "a\nb", ["a"], undefined));
@@ -132,7 +144,9 @@ function allowedBy(field: string, index: number): number[] | undefined {
   const named = [/jan|feb/g, /sun|mon|fri/g][index - 3];
   const allowed = [];
   for (const item of field.split(",")) {
-    const digits = named ? item.replace(/-sun/, index === 4 ? "-7" : "$&").replace(named, (name) => NAMES[name]) : item;
+    const digits = named
+      ? item.replace(/(?<!^sun|^0+)-sun/, index === 4 ? "-7" : "$&").replace(named, (name) => NAMES[name])
+      : item;
     const [whole, from, to, step = "1"] = /^(?:\*|(\d+)(?:-(\d+)|$))(?:\/(\d+))?$/.exec(digits) ?? [];
     const [first, last] = [+(from ?? least), +(to ?? from ?? most)];
     if (!whole || first < least || last > most || first > last || +step === 0) return undefined;

@@ -19,6 +19,8 @@ export function readCommand(body: string): CommentCommand | undefined {
 }
 
 export function wordsOf(text: string): string {
-  const words = text.replace(/\r\n?/g, "\n").trim();
+  // Line ends can halve the length, so this much is enough to tell whether it is too long.
+  const start = text.trim().slice(0, 2 * MOST_WORDS + 2);
+  const words = start.replace(/\r\n?/g, "\n");
   return words.length > MOST_WORDS ? `${words.slice(0, MOST_WORDS)}\n[cut: the rest is on GitHub]` : words;
 }
