@@ -5,7 +5,12 @@ const REFUSED_KEYS = [
   ...["mcp_servers", "container", "web_search_options", "search_parameters", "plugins"],
   ...["models", "fallbacks", "preset", "prompt", "conversation", "previous_response_id", "background"],
 ];
-const USUAL_VALUES = { n: [1], speed: ["standard"], service_tier: ["auto", "default", "standard_only", "flex"] };
+const USUAL_VALUES = {
+  n: [1],
+  speed: ["standard"],
+  inference_geo: ["global"],
+  service_tier: ["auto", "default", "standard_only", "flex"],
+};
 const CLIENT_TOOLS = [undefined, "function", "custom", "namespace"];
 
 /** Reasoning is signed, and a change would void it. The rest are encoded files. */

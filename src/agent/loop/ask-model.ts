@@ -57,6 +57,10 @@ export async function askModel(run: Run<unknown>): Promise<Reply | SessionEnding
         if (refusals.push(error) > MAX_SHRINKS) return { kind: "failed", error };
         history.shrink(outcome.kind, sent);
         break;
+      case "stale-reasoning":
+        if (refusals.push(error) > MAX_SHRINKS) return { kind: "failed", error };
+        history.dropReasoning();
+        break;
       case "transient": {
         const ending = await waitToRetry({ ...outcome, error });
         if (ending) return ending;

@@ -4,6 +4,7 @@ import type { Request } from "./call-model.ts";
 import { fitContext } from "./fit-context.ts";
 import { redactMessage } from "./redact-message.ts";
 import { BYTES_PER_TOKEN, estimateTokens } from "./text-size.ts";
+import { withoutReasoning } from "./without-reasoning.ts";
 
 /** Enough for a file of some 3,000 lines. */
 const MAX_OUTPUT_TOKENS = 32_000;
@@ -58,6 +59,11 @@ export class History {
     this.shown = messages;
     const inputTokens = this.overhead + estimateTokens(messages);
     return { system: this.system, tools: this.tools, messages, inputTokens, maxOutputTokens: this.maxOutput };
+  }
+
+  /** Claude ties its reasoning to all that came before it, which a cut, or a follow-up's new prompt, has changed. */
+  dropReasoning(): void {
+    this.shown = withoutReasoning(this.shown);
   }
 
   /** Learns from a refusal that the model takes less than was thought. */

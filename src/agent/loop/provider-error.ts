@@ -5,7 +5,7 @@ import { clip } from "./text-size.ts";
 
 export type ProviderError =
   | { kind: "transient"; error: string; waitMs?: number }
-  | { kind: "halted" | "failed" | "input-too-long" | "output-too-long"; error: string };
+  | { kind: "halted" | "failed" | "input-too-long" | "output-too-long" | "stale-reasoning"; error: string };
 
 const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key|authentication_error/i;
 const NO_CREDIT =
@@ -16,6 +16,8 @@ const MODERATED = /flagged|moderation/i;
 const INPUT_TOO_LONG =
   /context[_ ](length|window|size|limit)|(prompt|input) is too long|input token count|request_too_large/i;
 const OUTPUT_TOO_LONG = /max_?(completion_|output_?)?tokens/i;
+const STALE_REASONING =
+  /Invalid .?signature.? in .?thinking|bound to a different conversation|invalid_encrypted_content/i;
 const PASSING_NETWORK_FAULT = /terminated|fetch failed|socket|ECONN|ETIMEDOUT|EPIPE|UND_ERR/i;
 
 /** Sorts what a call threw, or what a stream broke off with, by what can be done about it. */
@@ -37,6 +39,7 @@ export function readProviderError(
     return { kind: "halted", error: `The key was refused: ${remedy}. ${error}` };
   }
   if (status === 408 || status === 409 || status === 429) return { kind: "transient", error, ...waitOf(headers, body) };
+  if (STALE_REASONING.test(said)) return { kind: "stale-reasoning", error };
   if (status === 413 || INPUT_TOO_LONG.test(said)) return { kind: "input-too-long", error };
   if (status === 404) return { kind: "failed", error: `Check the model's name and the provider's base_url. ${error}` };
   if (status && status < 500) return { kind: OUTPUT_TOO_LONG.test(message) ? "output-too-long" : "failed", error };

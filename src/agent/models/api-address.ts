@@ -9,5 +9,7 @@ export function apiAddress({ provider, baseUrl }: ChosenModel, env: NodeJS.Proce
     google: "https://generativelanguage.googleapis.com/v1beta",
     openrouter: "https://openrouter.ai/api/v1",
   };
-  return (baseUrl ?? usual[provider] ?? "").replace(/\/+$/, "");
+  const address = (baseUrl ?? usual[provider] ?? "").replace(/\/+$/, "");
+  // Anthropic's own tools write its address with no version, and its package takes that.
+  return address === "https://api.anthropic.com" ? `${address}/v1` : address;
 }
