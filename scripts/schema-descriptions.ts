@@ -41,6 +41,7 @@ export const SETTINGS_KEYS: Record<string, string> = {
   sandbox: "What commands may reach. Left out, no network. none runs them with no protection.",
   "sandbox.hosts": HOSTS,
   leader: "The bot that people talk to. Left out, forge-chat.",
+  definitions: "The folder of the bots, workflows, prompts, skills and tools. Left out, bots.",
   bot_folders: "More folders of agent files, such as .claude/agents.",
   mcp_servers: "MCP servers by name. A bot gets one by naming it in its tools.",
   "mcp_servers.command": "The program that serves MCP on its standard input and output.",

@@ -9,7 +9,7 @@ on:
         description: What should the bots do? Leave it empty to carry on with due work.
         type: string
       workflow:
-        description: The workflow in bots/workflows/, such as project or quick
+        description: The workflow to follow, such as project or quick
         type: string
         default: project
       bot:

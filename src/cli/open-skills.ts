@@ -41,7 +41,9 @@ async function ownSkills(invocation: Invocation): Promise<Shelf> {
         built_in: false,
         files: snapshot,
       })),
-      findings: snapshot.problems.filter(({ file }) => file.startsWith("bots/skills/")),
+      findings: snapshot.problems.filter(({ file }) =>
+        file.startsWith(`${snapshot.definitions.settings.home}/skills/`),
+      ),
     };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

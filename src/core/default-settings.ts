@@ -1,4 +1,5 @@
 import type { Settings } from "./definitions.ts";
+import { BOTS_FOLDER } from "./layout.ts";
 
 /** The providers that need no entry in the settings. */
 export const BUILT_IN_PROVIDERS = ["anthropic", "openai", "google", "openrouter", "scripted"];
@@ -6,6 +7,7 @@ export const BUILT_IN_PROVIDERS = ["anthropic", "openai", "google", "openrouter"
 export const DEFAULT_SETTINGS: Settings = {
   providers: {},
   models: {},
+  home: BOTS_FOLDER,
   state: { path: "projects" },
   handoff: "dispatch",
   approvers: [],

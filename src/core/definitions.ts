@@ -17,6 +17,8 @@ export interface Settings {
   providers: Record<string, { baseUrl?: string; apiKeyEnv?: string }>;
   /** Facts about a model that the price list lacks, by `provider:model`. Prices are dollars for a million tokens. */
   models: Record<string, { inputPrice?: number; outputPrice?: number; contextWindow?: number }>;
+  /** The folder of the bots, workflows, prompts, skills and tools: `definitions` in the file. */
+  home: string;
   state: { branch?: string; path: string };
   handoff: "dispatch" | "inline";
   /** GitHub logins, in lower case. Empty means anyone with write access. */

@@ -1,6 +1,7 @@
 // Where things are kept. Paths are within the state folder, except those of the definitions.
 
 export const SETTINGS_FILE = "forgeline.yml";
+/** Unless the settings name another. */
 export const BOTS_FOLDER = "bots";
 
 export const ENGINE_FOLDER = "_forgeline";

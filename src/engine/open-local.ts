@@ -64,7 +64,7 @@ export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
       hide: [checkout.root],
       install: false,
     }),
-    definitionsFolder: isTrial ? { dir: checkout.root, toolsDir: "bots/tools" } : undefined,
+    definitionsFolder: isTrial ? { dir: checkout.root } : undefined,
     signal: options.signal ?? new AbortController().signal,
     stoppedAs: "interrupted",
     onProgress: options.onProgress,

@@ -60,7 +60,7 @@ export interface Surroundings
   /** `toolsDir` is where coding engines are installed. */
   machine(): Promise<Machine & { toolsDir: string }>;
   /** Set when the definitions are a real folder, from which custom tools can be imported. */
-  definitionsFolder?: { dir: string; toolsDir: string };
+  definitionsFolder?: { dir: string };
   /** A model that the embedding program gives, in place of the one that the files name. */
   modelFor?(bot: Bot): Promise<Model | undefined>;
   /** How long a finished child can be followed up. Left out, a day. */

@@ -6,7 +6,6 @@ import type { Control, Gate, Job, Message, Notice, Progress, ScheduleRecord, Tod
 import { nearest } from "../core/suggest.ts";
 import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
-import { botIdOf } from "./bot-id.ts";
 import { check } from "./check.ts";
 import { type Document, readDocument } from "./document.ts";
 import * as schemas from "./record-schemas.ts";
@@ -19,6 +18,7 @@ import { readWorkflow } from "./workflow.ts";
 /** What each kind of file holds, as plain JSON so that it can be cached. */
 export interface Contents {
   settings: Settings;
+  /** Its id, and its name if it gives none, are empty: they depend on the settings. */
   bot: Bot;
   skill: Skill;
   workflow: Omit<Workflow, "nodes"> & { nodes: WorkflowNode[] };
@@ -37,7 +37,7 @@ export type FileKind = keyof Contents;
 
 const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Contents[K]> } = {
   settings: readSettings,
-  bot: (file, bytes) => readBot(file, botIdOf(file), bytes),
+  bot: (file, bytes) => readBot(file, "", bytes),
   skill: readSkill,
   workflow(file, bytes) {
     const { value, problems } = readWorkflow(file, bytes);

@@ -26,16 +26,17 @@ const modelName = scalar('"provider:model", such as openai:gpt-5', (typed) =>
   MODEL_NAME.test(typed) ? typed : undefined,
 );
 
-function folder(expected: string, reserved: RegExp) {
+function folder(expected: string, reserved?: RegExp) {
   return scalar(`a folder inside the repository, ${expected}`, (typed) => {
     const path = posix.normalize(typed.replaceAll("\\", "/")).replace(/\/$/, "");
     const outside = /^(\/|~|[a-z]:)|^(\.{0,2}|forgeline\.ya?ml)(\/|$)|(^|\/)\.git(\/|$)|\p{Cc}/iu;
-    return outside.test(path) || reserved.test(path) ? undefined : path;
+    return outside.test(path) || reserved?.test(path) ? undefined : path;
   });
 }
 
 const statePath = folder("such as projects, outside .git, .github and bots", /^(\.github|bots)(\/|$)/i);
-const botFolder = folder("such as .claude/agents, outside .git and bots", /^bots(\/|$)/i);
+const home = folder("such as forgeline-bots, outside .git, .github and projects", /^(\.github|projects)(\/|$)/i);
+const botFolder = folder("such as .claude/agents, outside .git");
 
 // The rules of git-check-ref-format. A branch named "forgeline" would block every work branch beneath it.
 const BAD_BRANCH = /^$|^(@|HEAD)$|^(-|refs\/)|[\p{Cc} ~^:?*[\\]|\.\.|@\{|(^|\/)[./]|\.lock(\/|$)|[./]$/u;
@@ -106,6 +107,7 @@ export const SETTINGS_SCHEMA = fields({
   model: v.optional(modelName),
   providers: v.optional(v.record(v.string(), provider), {}),
   models: v.optional(v.record(modelName, modelFacts), {}),
+  definitions: v.optional(home),
   state: v.optional(fields({ branch: v.optional(stateBranch), path: v.optional(statePath) }), {}),
   handoff: v.optional(choice(["dispatch", "inline"])),
   approvers: v.optional(listOf(/^@?[\w-]+$/, "one person's GitHub login"), []),
@@ -141,14 +143,25 @@ export function readSettings(file: string, bytes: Uint8Array | undefined): Parse
   const { value, problems } = check(SETTINGS_SCHEMA, { ...document.value, data: { ...data, schedules: [] } }, file);
   const schedules = readSettingsSchedules(file, document.value);
   const settings = value && { ...settingsOf(value), ...schedules.read };
-  // Bots write the reports in the state folder, so a report must never load as a bot.
-  const shared = settings?.botFolders.find((path) => overlap(path, settings.state.path));
+  const shared = settings && sharedFolder(settings);
   if (shared) {
-    const message = `"bot_folders" cannot hold "${shared}", which overlaps the state folder. Keep agent files elsewhere.`;
-    problems.push({ file, line: lineOf(["bot_folders"]), severity: "error", message });
+    const message = `"${shared.key}" cannot hold "${shared.path}", which overlaps ${shared.other}. Keep agent files elsewhere.`;
+    problems.push({ file, line: lineOf([shared.key]), severity: "error", message });
   }
   const all = conclude(undefined, [...problems, ...schedules.problems]).problems;
   return settings && !shared ? { value: settings, problems: all } : { problems: all };
+}
+
+/** Bots write the reports in the state folder, so a report must never load as a bot. Nor may a file load twice. */
+function sharedFolder({ home, botFolders, state }: Settings) {
+  const pairs = [
+    { key: "definitions", path: home, other: "the state folder", taken: state.path },
+    ...botFolders.flatMap((path) => [
+      { key: "bot_folders", path, other: "the state folder", taken: state.path },
+      { key: "bot_folders", path, other: `${home}/`, taken: home },
+    ]),
+  ];
+  return pairs.find(({ path, taken }) => overlap(path, taken));
 }
 
 function overlap(one: string, other: string): boolean {
@@ -157,10 +170,11 @@ function overlap(one: string, other: string): boolean {
 }
 
 function settingsOf(typed: v.InferOutput<typeof SETTINGS_SCHEMA>): Settings {
-  const { state, approvers, limits, bot_folders, mcp_servers, transcripts, schedules: _, ...rest } = typed;
+  const { definitions, state, approvers, limits, bot_folders, mcp_servers, transcripts, schedules: _, ...rest } = typed;
   return {
     ...DEFAULT_SETTINGS,
     ...rest,
+    home: definitions ?? DEFAULT_SETTINGS.home,
     botFolders: bot_folders,
     mcpServers: mcp_servers,
     keepToolResults: transcripts.tool_results ?? DEFAULT_SETTINGS.keepToolResults,

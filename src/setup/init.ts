@@ -9,7 +9,7 @@ import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./age
 import { COPY_FOLDER, chooseAction, isCopy } from "./choose-action.ts";
 import { fingerprint, INSTALLED_FILE, listingOf, readInstalled, writeInstalled } from "./installed.ts";
 import { nextSteps } from "./next-steps.ts";
-import { freeStatePath, refuseBlockedPath, refuseForeignBots } from "./occupied-folders.ts";
+import { freeHome, freeStatePath, refuseBlockedPath, refuseForeignBots } from "./occupied-folders.ts";
 import { type ProposedCommands, proposeCommands } from "./propose-commands.ts";
 import { runGit } from "./run-git.ts";
 import { scalar } from "./scalar.ts";
@@ -40,6 +40,8 @@ export interface InitResult {
   /** Left out when the state is on the default branch. */
   stateBranch?: string;
   statePath: string;
+  /** The folder of the definitions. */
+  home: string;
   /** Each is a sentence. Any further lines are shell commands. */
   nextSteps: string[];
 }
@@ -54,7 +56,6 @@ export async function init(options: InitOptions): Promise<InitResult> {
   }
   const exists = (path: string) => lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
   const source = chooseAction(root, packageDir, options.action);
-  if (!exists(SETTINGS)) refuseForeignBots(root);
   const { text, settings, stateBranch } = chooseSettings(options, exists(SETTINGS));
   const statePath = settings.state.path;
 
@@ -101,6 +102,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     action: source.kind === "address" ? source : { kind: "copied" },
     stateBranch,
     statePath,
+    home: settings.home,
     nextSteps: nextSteps({
       root,
       paths,
@@ -122,8 +124,11 @@ function chooseSettings(options: InitOptions, hasFile: boolean) {
   const existing = kept && parseKeptSettings(kept);
   const stateBranch = chooseStateBranch(options, existing?.state.branch);
   const statePath = existing?.state.path ?? freeStatePath(root);
+  // Settings that were written before a first init, and name no folder, have not chosen to share the usual one.
+  if (kept && !readInstalled(root) && !/^\W*definitions\W*:/im.test(`${kept}`)) refuseForeignBots(root);
+  const home = existing?.home ?? freeHome(root);
   const text = Buffer.from(
-    settingsFile({ model, stateBranch, statePath, ...(options.commands ?? proposeCommands(root)) }),
+    settingsFile({ model, stateBranch, statePath, home, ...(options.commands ?? proposeCommands(root)) }),
   );
   // Reading the new text checks the options, even where an existing file is kept in its place.
   const fresh = readSettings(SETTINGS, text);

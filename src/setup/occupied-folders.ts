@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../core/failure.ts";
+import { BOTS_FOLDER } from "../core/layout.ts";
 
 /** Paths under a folder, with forward slashes. Links are listed, not followed. */
 export function filesUnder(folder: string): string[] {
@@ -9,13 +10,24 @@ export function filesUnder(folder: string): string[] {
   );
 }
 
+const OTHER_HOME = "forgeline-bots";
+
 /** The first folder that holds nothing but Forgeline's state. */
 export function freeStatePath(root: string): string {
-  const paths = ["projects", "forgeline-projects"];
-  const free = paths.find((path) => holdsOnlyState(join(root, path)));
+  const isFree = (path: string) => holdsOnlyState(join(root, path));
+  return firstFree(["projects", "forgeline-projects"], isFree, "state: { path: my-folder }");
+}
+
+/** The first folder that holds nothing but definitions. */
+export function freeHome(root: string): string {
+  return firstFree([BOTS_FOLDER, OTHER_HOME], (path) => !foreignFileIn(root, path), "definitions: my-folder");
+}
+
+function firstFree(paths: string[], isFree: (path: string) => boolean, setting: string): string {
+  const free = paths.find(isFree);
   if (free) return free;
   throw new Failure(
-    `${paths.join("/ and ")}/ both hold other files. Name a free folder in forgeline.yml, as in "state: { path: my-folder }", then run init again.`,
+    `${paths.join("/ and ")}/ both hold other files. Name a free folder in forgeline.yml, as in "${setting}", then run init again.`,
   );
 }
 
@@ -26,17 +38,23 @@ function holdsOnlyState(folder: string): boolean {
   return found.isDirectory() && readdirSync(folder).every(isState);
 }
 
-/** All of bots/ counts as definitions, and no setting moves it. */
-export function refuseForeignBots(root: string): void {
-  const folder = join(root, "bots");
-  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
+function foreignFileIn(root: string, home: string): string | undefined {
+  const folder = join(root, home);
+  const found = lstatSync(folder, { throwIfNoEntry: false });
+  if (!found?.isDirectory()) return found && home;
   const isDefinition = (path: string) =>
-    /^(prompts|skills|tools)\/|^workflows\/.*\.ya?ml$|(^|\/)\.|^README\.md$/.test(path) ||
-    (path.endsWith(".md") && readFileSync(join(folder, path), "utf8").startsWith("---"));
+    /^(prompts|skills|tools|servers)\/|^workflows\/.*\.ya?ml$|(^|\/)\.|^README\.md$/.test(path) ||
+    (path.endsWith(".md") && /^\s*---/.test(readFileSync(join(folder, path), "utf8")));
   const foreign = filesUnder(folder).find((path) => !isDefinition(path));
+  return foreign && `${home}/${foreign}`;
+}
+
+/** For settings that init must keep as they are, and so cannot point elsewhere. */
+export function refuseForeignBots(root: string): void {
+  const foreign = foreignFileIn(root, BOTS_FOLDER);
   if (foreign === undefined) return;
   throw new Failure(
-    `bots/ holds other files, such as bots/${foreign}. Forgeline would read the markdown there as bots, and would not let its own bots edit that folder. Nothing was written. Move those files, or create an empty forgeline.yml to share the folder anyway, then run init again.`,
+    `${foreign} is none of Forgeline's, and lies where the squad would go. Nothing was written. Add "definitions: ${OTHER_HOME}" to forgeline.yml, or "definitions: ${BOTS_FOLDER}" to share the folder, then run init again.`,
   );
 }
 

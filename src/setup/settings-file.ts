@@ -1,4 +1,4 @@
-import { SETTINGS_FILE } from "../core/layout.ts";
+import { BOTS_FOLDER, SETTINGS_FILE } from "../core/layout.ts";
 import type { ProposedCommands } from "./propose-commands.ts";
 import { scalar } from "./scalar.ts";
 import { schemaLine } from "./shipped-files.ts";
@@ -7,10 +7,18 @@ export interface SettingsChoices extends ProposedCommands {
   model?: string;
   stateBranch?: string;
   statePath: string;
+  home?: string;
 }
 
 /** A first forgeline.yml. What was not chosen appears as a commented example. */
-export function settingsFile({ model, stateBranch, statePath, setup, check }: SettingsChoices): string {
+export function settingsFile({
+  model,
+  stateBranch,
+  statePath,
+  home = BOTS_FOLDER,
+  setup,
+  check,
+}: SettingsChoices): string {
   const line = (key: string, value: string | undefined, example: string) =>
     value === undefined ? `# ${key}: ${example}` : `${key}: ${scalar(value)}`;
   return `${schemaLine(SETTINGS_FILE, "settings")}
@@ -23,7 +31,7 @@ ${line("model", model, "local:qwen")}
 # providers:
 #   local: { base_url: "http://127.0.0.1:8080/v1", api_key_env: LOCAL_KEY }
 
-# Where projects are kept. A protected default branch needs a separate state branch.
+${home === BOTS_FOLDER ? "" : `# Where the bots and workflows are kept, since ${BOTS_FOLDER}/ holds something else.\ndefinitions: ${scalar(home)}\n\n`}# Where projects are kept. A protected default branch needs a separate state branch.
 state:
   ${line("branch", stateBranch, "forgeline-state")}
   path: ${scalar(statePath)}

@@ -21,14 +21,15 @@ interface Destination {
 
 /** The squad, the schemas and the GitHub workflows, by their path in the user's repository. */
 export function shippedFiles({ packageDir, source, defaultBranch, settings }: Destination): Record<string, string> {
-  const squad = Object.entries(packaged(packageDir, "bots", "bots")).map(([path, content]) => [
+  const { home } = settings;
+  const squad = Object.entries(packaged(packageDir, "bots", home)).map(([path, content]) => [
     path,
-    path.startsWith("bots/workflows/") ? `${schemaLine(path, "workflow")}\n${content}` : `${content}`,
+    path.startsWith(`${home}/workflows/`) ? `${schemaLine(path, "workflow")}\n${content}` : `${content}`,
   ]);
   const schemas = Object.entries(packaged(packageDir, "dist/schemas", OWN_FOLDER));
   return {
     ...Object.fromEntries([...squad, ...schemas.map(([path, content]) => [path, `${content}`])]),
-    ...workflowFiles({ source, defaultBranch, statePath: settings.state.path, keys: passedKeys(settings) }),
+    ...workflowFiles({ source, defaultBranch, home, statePath: settings.state.path, keys: passedKeys(settings) }),
   };
 }
 

@@ -7,6 +7,8 @@ export interface WorkflowOptions {
   source: ActionSource;
   defaultBranch: string;
   statePath: string;
+  /** The folder of the definitions. */
+  home: string;
   /** The secrets that hold model keys, and those that `setup` names. */
   keys: string[];
 }
@@ -51,7 +53,7 @@ on:
         description: What should the bots do? Leave it empty to carry on with due work.
         type: string
       workflow:
-        description: The workflow in bots/workflows/, such as project or quick
+        description: The workflow to follow, such as project or quick
         type: string
         default: project
       bot:
@@ -71,7 +73,7 @@ on:
     paths:
       - ${scalar(`${literal(options.statePath)}/**`)}
       - forgeline.yml
-      - bots/**
+      - ${scalar(`${literal(options.home)}/**`)}
   issue_comment:
     types: [created]
   issues:

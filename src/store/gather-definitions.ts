@@ -9,7 +9,7 @@ import {
 } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
 import type { Listing } from "../core/git-terms.ts";
-import { BOTS_FOLDER, SETTINGS_FILE } from "../core/layout.ts";
+import { SETTINGS_FILE } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import { withNodeMap } from "../core/projects/workflow-of.ts";
 import type { State } from "../core/records.ts";
@@ -17,15 +17,15 @@ import { suggest } from "../core/suggest.ts";
 import { botIdOf, isForeign } from "../files/bot-id.ts";
 import type { Lookup, Wanted } from "./parse-cache.ts";
 
-export const DEFINITION_PATHS = [SETTINGS_FILE, BOTS_FOLDER];
-
 /** The files that are parsed. Fragments, tools and a skill's other files are read by the job that needs them. */
-export function definitionFiles(listing: Listing): Wanted[] {
+export function definitionFiles(listing: Listing, home: string): Wanted[] {
   return [...listing].flatMap(([path, blob]): Wanted[] => {
     if (path === SETTINGS_FILE) return [{ kind: "settings", path, blob }];
-    if (/^bots\/workflows\/[^/]+\.ya?ml$/.test(path)) return [{ kind: "workflow", path, blob }];
-    if (/^bots\/skills\/[^/]+\/SKILL\.md$/.test(path)) return [{ kind: "skill", path, blob }];
-    const isBot = /^bots\/(?!(workflows|prompts|skills|tools|servers)\/)([^/]+\/)?[^/]+$/.test(path);
+    if (isForeign(path, home)) return [];
+    const inside = path.slice(home.length + 1);
+    if (/^workflows\/[^/]+\.ya?ml$/.test(inside)) return [{ kind: "workflow", path, blob }];
+    if (/^skills\/[^/]+\/SKILL\.md$/.test(inside)) return [{ kind: "skill", path, blob }];
+    const isBot = /^(?!(workflows|prompts|skills|tools|servers)\/)([^/]+\/)?[^/]+$/.test(inside);
     return isBot && isAgentFile(path) ? [{ kind: "bot", path, blob }] : [];
   });
 }
@@ -49,6 +49,7 @@ export function settingsIn(lookup: Lookup): Settings {
 /** A broken file is left out. */
 export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definitions: Definitions; problems: Problem[] } {
   const settings = settingsIn(lookup);
+  const { home } = settings;
   const skills = new Map<string, Skill>();
   const bots = new Map<string, Bot>();
   const workflows = new Map<string, Workflow>();
@@ -58,13 +59,14 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
     if (twin) problems.push(error(item.file, 1, `${twin.file} already defines "${item.id}". Remove one of them.`));
     else all.set(item.id, item);
   };
-  // A file in bots/ keeps its name even while it is broken, or a bot with other powers would stand in for it.
+  // A file of our own keeps its name even while it is broken, or a bot with other powers would stand in for it.
   const own = new Set(
-    files.filter(({ kind, path }) => kind === "bot" && !isForeign(path)).map(({ path }) => botIdOf(path)),
+    files.filter(({ kind, path }) => kind === "bot" && !isForeign(path, home)).map(({ path }) => botIdOf(path, home)),
   );
   for (const { kind, path } of files) {
-    const bot = kind === "bot" && lookup(kind, path)?.value;
-    if (bot && !isForeign(path)) add(bots, bot);
+    const unnamed = kind === "bot" && lookup(kind, path)?.value;
+    const bot = unnamed && named(unnamed, botIdOf(path, home));
+    if (bot && !isForeign(path, home)) add(bots, bot);
     else if (bot && !own.has(bot.id)) add(bots, withKnownModel(bot, settings, problems));
     const skill = kind === "skill" && lookup(kind, path)?.value;
     if (skill) add(skills, skill);
@@ -84,19 +86,27 @@ export function gatherDefinitions(files: Wanted[], lookup: Lookup): { definition
 }
 
 /** With no bot at all, a workflow that no ordinary project follows is for step mode, which needs none. */
-export function missingBots({ bots, workflows }: Definitions, files: Wanted[], { projects }: State): Problem[] {
+export function missingBots(
+  { settings, bots, workflows }: Definitions,
+  files: Wanted[],
+  { projects }: State,
+): Problem[] {
   const problems: Problem[] = [];
   const hasBots = files.some(({ kind }) => kind === "bot");
   for (const { id, file, nodes } of workflows.values()) {
     if (!hasBots && ![...projects.values()].some(({ workflow, mode }) => workflow === id && !mode)) continue;
     for (const node of nodes.values()) {
       if (node.kind !== "task" || bots.has(node.bot)) continue;
-      const isBroken = files.some(({ kind, path }) => kind === "bot" && botIdOf(path) === node.bot);
+      const isBroken = files.some(({ kind, path }) => kind === "bot" && botIdOf(path, settings.home) === node.bot);
       const remedy = isBroken ? "Its file has errors." : suggest(node.bot, [...bots.keys()]);
       problems.push(error(file, node.line, `Node "${node.id}" has no bot "${node.bot}" to run it. ${remedy}`));
     }
   }
   return problems;
+}
+
+function named(bot: Bot, id: string): Bot {
+  return { ...bot, id, name: bot.name || id };
 }
 
 /** Another product's name for a model, such as llama3:8b, may look like one of ours. */

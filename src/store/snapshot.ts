@@ -2,17 +2,10 @@ import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import type { Definitions } from "../core/definitions.ts";
 import type { Listing } from "../core/git-terms.ts";
 import { definitionsDigest } from "../core/health/stamp.ts";
-import { ARCHIVE_FOLDER, CONTROL_FILE, ENGINE_FOLDER, INBOX, projectFile } from "../core/layout.ts";
+import { ARCHIVE_FOLDER, CONTROL_FILE, ENGINE_FOLDER, INBOX, projectFile, SETTINGS_FILE } from "../core/layout.ts";
 import type { Problem } from "../core/problem.ts";
 import type { State } from "../core/records.ts";
-import {
-  DEFINITION_PATHS,
-  definitionFiles,
-  foreignFiles,
-  gatherDefinitions,
-  missingBots,
-  settingsIn,
-} from "./gather-definitions.ts";
+import { definitionFiles, foreignFiles, gatherDefinitions, missingBots, settingsIn } from "./gather-definitions.ts";
 import { gatherState, type KeyProblem, recordFiles } from "./gather-state.ts";
 import { parseCache } from "./parse-cache.ts";
 import type { Repository } from "./repository.ts";
@@ -53,30 +46,35 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
   const { defaultBranch } = repository;
   const commitOf = options.commitOf ?? repository.tip;
   const parse = parseCache(repository, options.cacheFile);
-  // The settings say where the state is. Guessing lets both be read in one trip, and a wrong guess costs another.
-  let place = { branch: defaultBranch, root: DEFAULT_SETTINGS.state.path };
+  // The settings say where the rest is. Guessing lets it all be read in one trip, and a wrong guess costs another.
+  let place = { branch: defaultBranch, root: DEFAULT_SETTINGS.state.path, home: DEFAULT_SETTINGS.home };
   let lastOwn: Listing | undefined;
 
   const read: ReadSnapshot = async ({ fetch, stateOnly }) => {
-    const { branch, root } = place;
+    const { branch, root, home } = place;
     if (fetch) await repository.fetch([...new Set([defaultBranch, branch])]);
     const [main, commit] = await Promise.all([commitOf(defaultBranch), commitOf(branch)]);
     const definitionsCommit = options.definitionsAt ?? main;
     const reused = stateOnly && options.definitionsAt ? lastOwn : undefined;
-    const listed = await listAll(root, !reused && definitionsCommit, commit, branch !== defaultBranch && main);
+    const listed = await listAll(
+      { root, home },
+      !reused && definitionsCommit,
+      commit,
+      branch !== defaultBranch && main,
+    );
     const { files, paths, incoming } = listed;
     const own = reused ?? listed.own;
     lastOwn = own;
 
-    const [definitionsWanted, wanted] = [definitionFiles(own), recordFiles(files, paths)];
+    const [definitionsWanted, wanted] = [definitionFiles(own, home), recordFiles(files, paths)];
     // A state branch that takes over from the default branch keeps its pause switch and the day's cost.
     const inherited = files.has(CONTROL_FILE) ? undefined : incoming.get(CONTROL_FILE);
     if (inherited) wanted.push({ kind: "control", path: `${root}/${CONTROL_FILE}`, blob: inherited });
     let lookup = await parse([...definitionsWanted, ...wanted]);
-    const { state: actual, botFolders } = settingsIn(lookup);
-    place = { branch: actual.branch ?? defaultBranch, root: actual.path };
+    const { state: actual, botFolders, home: actualHome } = settingsIn(lookup);
+    place = { branch: actual.branch ?? defaultBranch, root: actual.path, home: actualHome };
     if (fetch && place.branch !== branch) await repository.fetch([place.branch]);
-    if (place.branch !== branch || place.root !== root) return read({ fetch: false });
+    if (place.branch !== branch || place.root !== root || place.home !== home) return read({ fetch: false });
 
     let defined = own;
     if (definitionsCommit && botFolders.length > 0) {
@@ -126,12 +124,17 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
     };
   };
 
-  async function listAll(root: string, definitionsCommit?: string | false, commit?: string, main?: string | false) {
+  async function listAll(
+    { root, home }: { root: string; home: string },
+    definitionsCommit?: string | false,
+    commit?: string,
+    main?: string | false,
+  ) {
     const list = (at: string | undefined | false, paths: string[]): Promise<Listing> =>
       at ? repository.list(at, paths, [`${root}/${ARCHIVE_FOLDER}`]) : Promise.resolve(new Map());
     const together = definitionsCommit === commit;
     const [defined, apart, incoming] = await Promise.all([
-      list(definitionsCommit, together ? [...DEFINITION_PATHS, root] : DEFINITION_PATHS),
+      list(definitionsCommit, together ? [SETTINGS_FILE, home, root] : [SETTINGS_FILE, home]),
       list(!together && commit, [root]),
       list(main, [root]),
     ]);

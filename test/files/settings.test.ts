@@ -26,6 +26,7 @@ check: npm test
 sandbox: { hosts: "*.example.com" }
 limits: { attempts: 1, timeout: 1h, usd_per_day: 0, spawn_depth: 1, spawns: 0 }
 leader: boss
+definitions: ./ops/squad/
 bot_folders: [./.claude/agents/, .github/agents]
 mcp_servers:
   notes: { command: node, args: [notes.js, 8], env: NOTES_KEY }
@@ -44,6 +45,7 @@ transcripts: { tool_results: true }
     sandbox: { kind: "isolated", hosts: ["*.example.com"] },
     limits: { ...DEFAULT_SETTINGS.limits, attempts: 1, timeoutMs: 3_600_000, usdPerDay: 0, spawnDepth: 1, spawns: 0 },
     leader: "boss",
+    home: "ops/squad",
     botFolders: [".claude/agents", ".github/agents"],
     mcpServers: {
       notes: { kind: "stdio", command: "node", args: ["notes.js", "8"], env: ["NOTES_KEY"] },
@@ -92,6 +94,10 @@ test("a key pasted in place of its variable's name is not repeated in the messag
 });
 
 test.each([
+  ["definitions: .github/squad", /a folder inside the repository/],
+  ["definitions: ops\nstate: { path: OPS/work }", /"definitions" cannot hold "ops", which overlaps the state folder/],
+  ["definitions: ops/squad\nbot_folders: [ops]", /overlaps ops\/squad\//],
+  ["bot_folders: [Bots/more]", /overlaps bots\//],
   ["bot_folders: [.]", /a folder inside the repository/],
   ["bot_folders: [../agents]", /a folder inside the repository/],
   ["bot_folders: [projects/agents]", /overlaps the state folder/],

@@ -23,7 +23,7 @@ async function squad(more = "") {
     "forgeline.yml": text,
     "bots/worker.md": "---\nname: Worker\n---\nWork.\n",
     "bots/workflows/project.yaml": ONE_JOB,
-    ...workflowFiles({ source, defaultBranch: "main", statePath: "projects", keys }),
+    ...workflowFiles({ source, defaultBranch: "main", home: "bots", statePath: "projects", keys }),
   };
   return { model, files };
 }

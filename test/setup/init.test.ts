@@ -44,8 +44,8 @@ test("writes the squad, the settings and the workflows, and commits nothing", as
 
 test("every example in the settings is valid once uncommented", async () => {
   const { read } = await initialised();
-  const text = read("forgeline.yml").replace(/# (?= *[a-z]+:( |$))/gm, "");
-  expect(Object.keys(parse(text))).toHaveLength(8);
+  const text = read("forgeline.yml").replace(/# (?=[a-z]+:( |$)| )/gm, "");
+  expect(Object.keys(parse(text))).toHaveLength(9);
   expect(readSettings("forgeline.yml", Buffer.from(text)).problems).toEqual([]);
 });
 
@@ -113,6 +113,18 @@ test.for([
   expect(parse(read(MAIN)).on.push).toEqual({ branches: ["main"], paths: [`${path}/**`, "forgeline.yml", "bots/**"] });
 });
 
+test.for([
+  [{ "bots/chat/main.py": "" }, "forgeline-bots"],
+  [{ bots: "a file" }, "forgeline-bots"],
+  [{ "bots/servers/notes.js": "" }, "bots"],
+  [{ "bots/chat/main.py": "", "forgeline.yml": "definitions: bots" }, "bots"],
+  [{ "forgeline.yml": "definitions: ops/squad/" }, "ops/squad"],
+])("with %j the definitions go to %s", async ([files, home]) => {
+  const { read, result } = await initialised({}, files);
+  expect([result.home, parse(read(MAIN)).on.push.paths.at(-1)]).toEqual([home, `${home}/**`]);
+  expect(result.written.filter((path) => path.endsWith("/project-worker.md"))).toEqual([`${home}/project-worker.md`]);
+});
+
 test("honours the state and the providers of an existing forgeline.yml", async () => {
   const text = `model: own:big
 state: { branch: ledger, path: ops/work }
@@ -162,8 +174,9 @@ test("joins bots that the user has already written", async () => {
 });
 
 test.for([
-  ["a bots/ folder of source code", {}, { "bots/chat/main.py": "" }, /bots\/chat\/main\.py.*Move/],
-  ["a file named bots", {}, { bots: "" }, /bots is a file/],
+  ["settings that would share bots/ unasked", {}, { "bots/a.py": "", "forgeline.yml": "" }, /a\.py.*definitions: /],
+  ["a repository with no free folder", {}, { bots: "", "forgeline-bots/a.py": "" }, /both hold other files/],
+  ["definitions in a file", {}, { team: "", "forgeline.yml": "definitions: team" }, /team is a file/],
   ["an address with no ref", { action: "acme/forgeline" }, {}, /owner\/repository@commit/],
   ["an address of two lines", { action: "acme/forgeline@v1\nrun: x" }, {}, /not an Action's address/],
   ["a model with no provider", { model: "gpt" }, {}, /provider:model/],

@@ -76,6 +76,7 @@ test("this repository's own Forgeline workflows are what the generator writes", 
   expect(problems).toEqual([]);
   const source = { kind: "local", uses: "./", checkout: "dist" };
   const files = workflowFiles({
+    home: "bots",
     source,
     defaultBranch: "main",
     statePath: settings.state.path,

@@ -1,8 +1,7 @@
 import type { Settings } from "../../core/definitions.ts";
-import { BOTS_FOLDER } from "../../core/layout.ts";
 import { foldToolName } from "../../files/tool-names.ts";
 
-export const TOOLS_FOLDER = `${BOTS_FOLDER}/tools`;
+export const toolsFolder = ({ home }: Settings) => `${home}/tools`;
 
 /** Whether a path within the tools' folder is imported. */
 export function isModule(path: string): boolean {

@@ -3,11 +3,10 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Bot, Definitions } from "../../core/definitions.ts";
 import type { Listing } from "../../core/git-terms.ts";
-import { BOTS_FOLDER } from "../../core/layout.ts";
 import { isBuiltInName } from "../../files/tool-names.ts";
 import type { ReadDefinition } from "../prompt/fragments.ts";
 import type { Tool } from "../tool.ts";
-import { isSameName, serverGrant, TOOLS_FOLDER } from "./grants.ts";
+import { isSameName, serverGrant, toolsFolder } from "./grants.ts";
 import { skillTool } from "./skill-tool.ts";
 
 export interface ExtensionRequest {
@@ -16,7 +15,7 @@ export interface ExtensionRequest {
   defined: Listing;
   readDefinition: ReadDefinition;
   /** Where the definitions are a real folder. `toolsDir` is absolute, or relative to `dir`. */
-  root?: { dir: string; toolsDir: string };
+  root?: { dir: string; toolsDir?: string };
   /** What a module gets as `context.runtime.rootDir`. */
   rootDir: string;
   /** Merged into a module's `context`. */
@@ -34,16 +33,14 @@ export interface Extensions {
   close(): Promise<void>;
 }
 
-const CODE_FOLDERS = [`${TOOLS_FOLDER}/`, `${BOTS_FOLDER}/servers/`];
-
 /** The skills, modules and MCP tools that a bot names. One that cannot be had is a warning, and the rest still load. */
 export async function openExtensions(request: ExtensionRequest): Promise<Extensions> {
-  const { bot, definitions, defined, warn } = request;
+  const { bot, definitions, warn } = request;
   const names = bot.tools.filter((name) => !isBuiltInName(name));
   const grants = names.flatMap((name) => serverGrant(name, definitions.settings) ?? []);
   const isWithheld = (name: string) => bot.withheld?.some((withheld) => isSameName(withheld, name));
   const custom = names.filter((name) => !serverGrant(name, definitions.settings) && !isWithheld(name));
-  const hasModules = custom.length > 0 && (request.root || [...defined.keys()].some(isCode));
+  const hasModules = custom.length > 0 && (request.root || codeFiles(request).length > 0);
 
   const outside: Tool[] = [];
   const closers: (() => Promise<void>)[] = [];
@@ -59,7 +56,13 @@ export async function openExtensions(request: ExtensionRequest): Promise<Extensi
       }
       if (hasModules) {
         const { moduleTools } = await import("./module-tools.ts");
-        outside.push(...(await moduleTools(resolve(dir, request.root?.toolsDir ?? TOOLS_FOLDER), custom, request)));
+        outside.push(
+          ...(await moduleTools(
+            resolve(dir, request.root?.toolsDir ?? toolsFolder(definitions.settings)),
+            custom,
+            request,
+          )),
+        );
       }
       if (grants.length > 0) {
         const { openServers } = await import("./mcp-tools.ts");
@@ -86,15 +89,16 @@ export async function openExtensions(request: ExtensionRequest): Promise<Extensi
   };
 }
 
-function isCode(path: string): boolean {
-  return CODE_FOLDERS.some((folder) => path.startsWith(folder));
+function codeFiles({ defined, definitions: { settings } }: ExtensionRequest): string[] {
+  const folders = [`${toolsFolder(settings)}/`, `${settings.home}/servers/`];
+  return [...defined.keys()].filter((path) => folders.some((folder) => path.startsWith(folder)));
 }
 
 /** Trusted code never runs from a worktree, whose files a bot may have written. */
-async function copyCode({ defined, readDefinition }: ExtensionRequest, dir: string): Promise<void> {
+async function copyCode(request: ExtensionRequest, dir: string): Promise<void> {
   await writeFile(join(dir, "package.json"), '{ "type": "module" }\n');
-  for (const path of [...defined.keys()].filter(isCode)) {
+  for (const path of codeFiles(request)) {
     await mkdir(dirname(join(dir, path)), { recursive: true });
-    await writeFile(join(dir, path), (await readDefinition(path)) ?? "", { mode: 0o700 });
+    await writeFile(join(dir, path), (await request.readDefinition(path)) ?? "", { mode: 0o700 });
   }
 }

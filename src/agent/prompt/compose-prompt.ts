@@ -18,15 +18,16 @@ export interface PromptRequest {
 /** The same for every job of a bot in one role, so that the provider's prompt cache serves it. */
 export async function composePrompt(request: PromptRequest): Promise<string> {
   const { bot, readDefinition } = request;
+  const { home } = request.definitions.settings;
   const lists = listsOf(request);
   const builtIn = builtInSections(request, lists);
   const pieceOf = async (part: Section | "body"): Promise<Piece> => {
     if (part === "body") return bot;
-    const file = sectionFile(part);
+    const file = sectionFile(home, part);
     return (await readFragment(file, readDefinition)) ?? { file, prompt: builtIn[part], include: [] };
   };
   const pieces = await Promise.all(
-    partsOf(request).map(async (part) => withIncludes(await pieceOf(part), readDefinition)),
+    partsOf(request).map(async (part) => withIncludes(await pieceOf(part), home, readDefinition)),
   );
   const texts = [...new Map(pieces.flat().map(({ file, prompt }) => [file, prompt])).values()].filter(Boolean);
   const body = texts

@@ -1,19 +1,17 @@
 import { posix } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../../core/failure.ts";
-import { BOTS_FOLDER } from "../../core/layout.ts";
 import { check } from "../../files/check.ts";
 import { readDocument } from "../../files/document.ts";
 import { list, quote } from "../../files/scalars.ts";
 
-const PROMPTS_FOLDER = `${BOTS_FOLDER}/prompts`;
 const MAX_DEPTH = 3;
 export const MOST_FRAGMENTS = 100;
 
 /** The fragments that a bot's role brings, each of which a file of its name replaces. */
 export const SECTIONS = ["SUBAGENT", "SUBAGENTS", "TOOLS", "SKILLS"] as const;
 export type Section = (typeof SECTIONS)[number];
-export const sectionFile = (section: Section) => `${PROMPTS_FOLDER}/${section}.md`;
+export const sectionFile = (home: string, section: Section) => `${home}/prompts/${section}.md`;
 
 export type ReadDefinition = (path: string) => Promise<Buffer | undefined>;
 
@@ -36,7 +34,13 @@ export async function readFragment(file: string, read: ReadDefinition): Promise<
 }
 
 /** The piece, after all that it includes. A fragment that is reached twice is there twice. */
-export async function withIncludes(piece: Piece, read: ReadDefinition, above: string[] = []): Promise<Piece[]> {
+export async function withIncludes(
+  piece: Piece,
+  home: string,
+  read: ReadDefinition,
+  above: string[] = [],
+): Promise<Piece[]> {
+  const folder = `${home}/prompts`;
   const chain = [...above, piece.file];
   const pieces: Piece[] = [];
   for (const name of new Set(piece.include)) {
@@ -47,10 +51,11 @@ export async function withIncludes(piece: Piece, read: ReadDefinition, above: st
         findings: [{ file: piece.file, line, severity: "error", message }],
       });
     };
-    const file = posix.join(PROMPTS_FOLDER, name.replace(/^(bots\/)?prompts\//, "").replace(/(\.md)?$/, ".md"));
+    const inside = name.startsWith(`${folder}/`) ? name.slice(folder.length + 1) : name.replace(/^prompts\//, "");
+    const file = posix.join(folder, inside.replace(/(\.md)?$/, ".md"));
     const route = [...chain, file].join(" > ");
-    if (!file.startsWith(`${PROMPTS_FOLDER}/`)) {
-      throw await refuse(`${quote(name)} is outside ${PROMPTS_FOLDER}/. Move the fragment there.`);
+    if (!file.startsWith(`${folder}/`)) {
+      throw await refuse(`${quote(name)} is outside ${folder}/. Move the fragment there.`);
     }
     if (chain.includes(file)) throw await refuse(`The includes form a cycle: ${route}. Remove one of them.`);
     if (chain.length > MAX_DEPTH) {
@@ -58,7 +63,7 @@ export async function withIncludes(piece: Piece, read: ReadDefinition, above: st
     }
     const fragment = await readFragment(file, read);
     if (!fragment) throw await refuse(`The fragment ${file} does not exist. Add it, or remove it from "include".`);
-    pieces.push(...(await withIncludes(fragment, read, chain)));
+    pieces.push(...(await withIncludes(fragment, home, read, chain)));
     if (pieces.length > MOST_FRAGMENTS) {
       throw await refuse(`The includes come to more than ${MOST_FRAGMENTS} fragments. Join some of them.`);
     }

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { BOTS_FOLDER } from "../../core/layout.ts";
 
 export interface WriteRules {
   /** Why a bot may not change this path, which is relative to the repository. */
   refusal(path: string): string | undefined;
 }
 
-const ROOT_DEFINITIONS = new Set(["forgeline.yml", "forgeline.yaml", "bots"]);
+const ROOT_DEFINITIONS = new Set(["forgeline.yml", "forgeline.yaml"]);
 
 /** What coding agents read as instructions or configuration, in whichever folder they find it. */
 const AGENT_DEFINITIONS = new Set([
@@ -28,11 +29,11 @@ const AGENT_DEFINITIONS = new Set([
 export function writeRules(options: {
   write: string[] | undefined;
   isState(path: string): boolean;
-  /** Further folders that hold definitions. */
+  /** The folders that hold definitions, if not the usual one. */
   definitions?: string[];
 }): WriteRules {
-  const { write, isState } = options;
-  const folders = new Set(options.definitions?.map((folder) => foldedNames(folder).join("/")));
+  const { write, isState, definitions = [BOTS_FOLDER] } = options;
+  const folders = new Set(definitions.map((folder) => foldedNames(folder).join("/")));
   const granted = write?.filter((glob) => !glob.startsWith("!")).map(grantOf) ?? [];
   const withheld = write?.filter((glob) => glob.startsWith("!")).map((glob) => grantOf(fold(glob.slice(1)))) ?? [];
 

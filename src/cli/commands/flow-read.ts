@@ -3,7 +3,7 @@ import { hasEnded } from "../../core/records.ts";
 import { titleOf } from "../../core/title.ts";
 import { actionOf } from "../../engine/steps/action.ts";
 import { runCalled } from "../../engine/steps/find-run.ts";
-import { listWorkflows } from "../../engine/steps/find-workflow.ts";
+import { listWorkflows, workflowsFolder } from "../../engine/steps/find-workflow.ts";
 import { liveRuns } from "../../engine/steps/list-runs.ts";
 import { projectView } from "../../engine/views.ts";
 import { archivedProject } from "../archived-project.ts";
@@ -48,7 +48,9 @@ export const flowList: Run = async (invocation) => {
   }));
   const rows = workflows.map(({ id, file, description = "" }) => [id, file, titleOf(description)]);
   return {
-    text: columns(rows) || "There is no workflow. Put one in bots/workflows/, or give `flow start` a file's path.",
+    text:
+      columns(rows) ||
+      `There is no workflow. Put one in ${workflowsFolder(snapshot)}, or give \`flow start\` a file's path.`,
     data: { workflows },
     findings: found.problems.map((problem) => ({ ...problem, severity: "warning" })),
   };

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { SETTINGS_FILE } from "../../core/layout.ts";
 import { connectGitHub } from "../../engine/connect-github.ts";
 import { init as setUp } from "../../setup/init.ts";
-import { refuseForeignBots } from "../../setup/occupied-folders.ts";
 import { openCheckout } from "../../store/git/open-checkout.ts";
 import { canAsk } from "../can-ask.ts";
 import { type Run, textOption } from "../command.ts";
@@ -18,7 +17,6 @@ export const init: Run = async (invocation) => {
   const [stateBranch, model] = [textOption(invocation, "state-branch"), textOption(invocation, "model")];
   const protectedBranch = invocation.options.protected === true || (protection && protection === "protected");
   const asks = canAsk(invocation) && !existsSync(join(root, SETTINGS_FILE));
-  if (asks) refuseForeignBots(root);
   const choices = asks
     ? await (await import("../../setup/ask-choices.ts")).askChoices({
         root,
@@ -48,6 +46,7 @@ export const init: Run = async (invocation) => {
       written,
       kept,
       action: result.action,
+      definitions: result.home,
       state: { branch: result.stateBranch, path: statePath },
       next_steps: nextSteps,
     },

@@ -34,7 +34,7 @@ export const skillSearch: Run = async (invocation) => {
 export const skillLoad: Run = async (invocation) => {
   const [name = "", file] = invocation.args;
   const { skills, findings, unread } = await openSkills(invocation);
-  const own = findings.filter((finding) => finding.file.startsWith(`bots/skills/${name}/`));
+  const own = findings.filter((finding) => finding.file.endsWith(`/skills/${name}/SKILL.md`));
   if (own.some(({ severity }) => severity === "error"))
     throw new Failure(`The skill "${name}" cannot be read until its file is fixed.`, { findings: own });
   if (unread?.findings.length && !skills.some(({ id }) => id === name)) throw unread;

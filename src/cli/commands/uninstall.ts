@@ -77,10 +77,10 @@ function describeRemoval({ running, files, notes, stateWorkflow, threads, merged
   ];
 }
 
-function describeKept({ keptBranches, shared }: Removal, { root, branch }: Snapshot): string[] {
+function describeKept({ keptBranches, shared }: Removal, { root, branch, definitions }: Snapshot): string[] {
   const kept = [
     `The state, in ${root}/ on ${branch}`,
-    "forgeline.yml, bots/ and their schemas",
+    `forgeline.yml, ${definitions.settings.home}/ and their schemas`,
     ...keptBranches.map((name) => `The branch ${name}`),
     ...shared.map((path) => `${path}, which is yours. Take the Forgeline step out of it`),
   ];

@@ -1,6 +1,5 @@
 import type { Bot } from "../../core/definitions.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
-import { BOTS_FOLDER } from "../../core/layout.ts";
 import { type Gate, type Project, type Todo, todoKey } from "../../core/records.ts";
 import { suggest } from "../../core/suggest.ts";
 import { todoFinder } from "../../core/todos/todo-graph.ts";
@@ -47,7 +46,7 @@ export async function gateNamed(
 export function botNamed({ definitions, problems }: Snapshot, id: string): Bot {
   const bot = definitions.bots.get(id);
   if (bot) return bot;
-  const findings = problems.filter(({ file }) => file === `${BOTS_FOLDER}/${id}.md`);
+  const findings = problems.filter(({ file }) => file === `${definitions.settings.home}/${id}.md`);
   const remedy = findings.length > 0 ? "Its file has errors." : suggest(id, [...definitions.bots.keys()]);
   throw new Failure(`There is no bot "${id}". ${remedy}`, { findings });
 }

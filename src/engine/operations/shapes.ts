@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { runInNewContext } from "node:vm";
-import { isModule, TOOLS_FOLDER } from "../../agent/extensions/grants.ts";
+import { isModule, toolsFolder } from "../../agent/extensions/grants.ts";
 import type { WorkflowNode } from "../../core/definitions.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { projectFile, recordFile, SETTINGS_FILE } from "../../core/layout.ts";
@@ -91,10 +91,10 @@ async function builtInTools({ definitions, readDefinition }: Snapshot): Promise<
 }
 
 /** Listing runs no module, so one that computes its name goes by its file's. */
-async function moduleTools({ defined, readDefinition }: Snapshot): Promise<Shape[]> {
+async function moduleTools({ definitions, defined, readDefinition }: Snapshot): Promise<Shape[]> {
   const shapes: Shape[] = [];
   for (const file of defined.keys()) {
-    if (!file.startsWith(`${TOOLS_FOLDER}/`) || !isModule(file)) continue;
+    if (!file.startsWith(`${toolsFolder(definitions.settings)}/`) || !isModule(file)) continue;
     const code = String(await readDefinition(file));
     const exported = code.search(/\bexport\s+default\b|\bas\s+default\b|\bmodule\.exports\s*=/);
     if (exported < 0) continue;

@@ -23,7 +23,9 @@ export function projectRequest({ definitions, state, problems }: Snapshot, reque
   const goal = checkGoal(request.goal);
   const workflow = request.workflow?.trim() || "project";
   if (!definitions.workflows.has(workflow)) {
-    const findings = problems.filter(({ file }) => file.startsWith(`bots/workflows/${workflow}.`));
+    const findings = problems.filter(({ file }) =>
+      file.startsWith(`${definitions.settings.home}/workflows/${workflow}.`),
+    );
     const known = [...definitions.workflows.keys()];
     const remedy =
       findings.length > 0

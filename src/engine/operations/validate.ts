@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { isModule, serverGrant, TOOLS_FOLDER } from "../../agent/extensions/grants.ts";
+import { isModule, serverGrant, toolsFolder } from "../../agent/extensions/grants.ts";
 import { modelProblem } from "../../agent/models/choose-model.ts";
 import { readFragment, SECTIONS, sectionFile, withIncludes } from "../../agent/prompt/fragments.ts";
 import { readGuide } from "../../agent/prompt/guide.ts";
 import { DEFAULT_SETTINGS } from "../../core/default-settings.ts";
 import { Failure } from "../../core/failure.ts";
-import { BOTS_FOLDER, SETTINGS_FILE } from "../../core/layout.ts";
+import { SETTINGS_FILE } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
 import { toolsListedIn } from "../../files/bot.ts";
@@ -34,7 +34,12 @@ export async function validate(snapshot: Snapshot, isUnread = (_key: string) => 
 
   const hasCopy = [...snapshot.state.projects.values()].some(({ copy }) => copy);
   if (workflows.size === 0 && !hasCopy && problems.length === 0) {
-    await add(`${BOTS_FOLDER}/workflows`, "", "error", "There is no workflow. Run `forgeline init` to add the squad.");
+    await add(
+      `${settings.home}/workflows`,
+      "",
+      "error",
+      "There is no workflow. Run `forgeline init` to add the squad.",
+    );
   }
   for (const { file, model } of [{ file: SETTINGS_FILE, model: settings.model }, ...bots.values()]) {
     const script = model?.match(/^scripted:(.+)/)?.[1];
@@ -71,7 +76,7 @@ export async function validateWithoutSettings(repository: Repository, commit: st
   const text = blob && `${(await repository.read([blob])).get(blob)}`;
   const isUnread = (key: string) => new RegExp(`^[^#\\n]*\\b${key}\\b`, "im").test(text);
   // Any bot may be in those folders.
-  if (isUnread("bot_folders")) return [];
+  if (isUnread("bot_folders") || isUnread("definitions")) return [];
   const list: Repository["list"] = async (...where) =>
     new Map([...(await repository.list(...where))].filter(([path]) => path !== SETTINGS_FILE));
   const read = snapshotReader({ ...repository, list }, { definitionsAt: commit, commitOf: async () => undefined });
@@ -80,7 +85,9 @@ export async function validateWithoutSettings(repository: Repository, commit: st
 
 async function brokenBots({ definitions, defined, readDefinition }: Snapshot) {
   const sound = new Set([...definitions.bots.values()].map(({ file }) => file));
-  const files = definitionFiles(defined).filter(({ kind, path }) => kind === "bot" && !sound.has(path));
+  const files = definitionFiles(defined, definitions.settings.home).filter(
+    ({ kind, path }) => kind === "bot" && !sound.has(path),
+  );
   return Promise.all(
     files.map(async ({ path }) => ({
       file: path,
@@ -90,10 +97,10 @@ async function brokenBots({ definitions, defined, readDefinition }: Snapshot) {
 }
 
 /** No module is run here, so any name that one quotes, or has as its file's, may be a tool's. */
-async function quotedInModules({ defined, readDefinition }: Snapshot): Promise<Set<string>> {
+async function quotedInModules({ definitions, defined, readDefinition }: Snapshot): Promise<Set<string>> {
   const names: string[] = [];
   for (const path of defined.keys()) {
-    if (!path.startsWith(`${TOOLS_FOLDER}/`) || !isModule(path)) continue;
+    if (!path.startsWith(`${toolsFolder(definitions.settings)}/`) || !isModule(path)) continue;
     const code = String(await readDefinition(path));
     names.push(posix.parse(path).name, ...(code.match(/(?<=["'`])[\w-]+(?=["'`])/g) ?? []));
   }
@@ -102,11 +109,12 @@ async function quotedInModules({ defined, readDefinition }: Snapshot): Promise<S
 
 /** A fault that several bots reach is reported once. */
 async function fragmentProblems({ definitions, defined, readDefinition }: Snapshot): Promise<Problem[]> {
-  const sections = SECTIONS.map(sectionFile).filter((file) => defined.has(file));
+  const { home } = definitions.settings;
+  const sections = SECTIONS.map((section) => sectionFile(home, section)).filter((file) => defined.has(file));
   const pieces = [...definitions.bots.values(), ...sections.map((file) => readFragment(file, readDefinition))];
   const readings = pieces.map(async (pending) => {
     const piece = await pending;
-    if (piece) await withIncludes(piece, readDefinition);
+    if (piece) await withIncludes(piece, home, readDefinition);
   });
   const found = await Promise.all(
     [...readings, readGuide(readDefinition)].map((reading) =>

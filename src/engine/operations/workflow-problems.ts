@@ -30,10 +30,11 @@ function waysOn(node: WorkflowNode): (string | undefined)[] {
 
 /** A workflow with an error is left out of the definitions, so its bots have not been looked up. */
 export async function botsOfBrokenWorkflows({ definitions, defined, readDefinition }: Snapshot): Promise<Problem[]> {
-  const files = definitionFiles(defined);
+  const { home } = definitions.settings;
+  const files = definitionFiles(defined, home);
   const bots = [
     ...definitions.bots.keys(),
-    ...files.filter(({ kind }) => kind === "bot").map(({ path }) => botIdOf(path)),
+    ...files.filter(({ kind }) => kind === "bot").map(({ path }) => botIdOf(path, home)),
   ];
   const sound = [...definitions.workflows.values()].map(({ file }) => file);
   const problems: Problem[] = [];

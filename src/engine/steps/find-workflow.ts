@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { blobId } from "../../core/blob-id.ts";
 import type { Workflow } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
-import { BOTS_FOLDER, workflowFile } from "../../core/layout.ts";
+import { workflowFile } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
 import { MAX_FILE_BYTES } from "../../files/split-document.ts";
@@ -24,6 +24,8 @@ export interface Found {
   /** The file, where it is none of the repository's definitions. A run keeps a copy of it. */
   bytes?: Uint8Array;
 }
+
+export const workflowsFolder = ({ definitions }: Snapshot) => `${definitions.settings.home}/workflows/`;
 
 export const isWorkflowFile = (name: string) => /\.ya?ml$/i.test(name);
 
@@ -46,7 +48,7 @@ export async function findWorkflow(snapshot: Snapshot, place: Place, name: strin
   if (found && (findings.length === 0 || !snapshot.isState(found.workflow.file))) return found;
   const known = workflows.map((other) => other.name);
   const hint =
-    known.length > 0 ? suggest(name, known) : `Put it in ${BOTS_FOLDER}/workflows/, or give its file's path.`;
+    known.length > 0 ? suggest(name, known) : `Put it in ${workflowsFolder(snapshot)}, or give its file's path.`;
   throw new Failure(`There is no usable workflow "${name}". ${findings.length > 0 ? "Fix it first." : hint}`, {
     findings,
     suggested: ["forgeline flow list"],
@@ -58,7 +60,7 @@ export async function listWorkflows(snapshot: Snapshot, place: Place) {
   const all = definedIn(snapshot);
   const problems: Problem[] = [];
   const folders = [
-    join(place.root, BOTS_FOLDER),
+    join(place.root, snapshot.definitions.settings.home),
     place.cwd,
     place.root,
     ...(place.home ? [join(place.home, ".flowforge")] : []),
@@ -104,7 +106,7 @@ async function readFrom(
   const { value: workflow, problems } = (await import("../../files/workflow.ts")).readWorkflow(file, bytes);
   if (!workflow) return { problems };
   return {
-    found: { name: file.startsWith(`${BOTS_FOLDER}/workflows/`) ? workflow.id : workflow.name, workflow, bytes },
+    found: { name: file.startsWith(workflowsFolder(snapshot)) ? workflow.id : workflow.name, workflow, bytes },
     problems,
   };
 }

@@ -22,7 +22,8 @@ const ALWAYS: Record<Agent["role"], string[]> = {
 };
 
 export function rulesOf(bot: Bot, { isState, definitions }: Snapshot): WriteRules {
-  return writeRules({ write: bot.write, isState, definitions: definitions.settings.botFolders });
+  const { home, botFolders } = definitions.settings;
+  return writeRules({ write: bot.write, isState, definitions: [home, ...botFolders] });
 }
 
 /** What a sync child's commands write is checked only as its parent's work, which would undo a `write` list of its own. */
