@@ -42,10 +42,10 @@ async function clocked() {
     spans,
     at,
     async finish(time: string) {
-      const [job] = (await read({})).state.jobs.keys();
+      const [[job, { claim }]] = (await read({})).state.jobs;
       const ending = { kind: "finished", outcome: "done", summary: "Fine." };
       const cost = { usd: 0.25, tokens: 9, unpriced: 0 };
-      await at(time, [{ kind: "job-ended", job, nonce: "n", ending, cost, turns: 1, steps: [] }]);
+      await at(time, [{ kind: "job-ended", job, nonce: claim.nonce, ending, cost, turns: 1, steps: [] }]);
     },
     logs: async (filter = {}) =>
       readLogs({ repository, now: () => "2027-01-06T10:00:00.000Z" }, await read({}), { most: 99, ...filter }),
@@ -117,6 +117,10 @@ nodes:
     /^\S+Z +gate_approve +greet\S+ +by alice/,
   );
   expect((await squad.json("logs", "--type", "job_fial")).error).toContain('Did you mean "job_fail"?');
+  await squad.ok("todo", "add", "Mend the tests");
+  expect((await squad.ok("logs", "--type", "todo")).events).toMatchObject([
+    { type: "todo_add", detail: "Mend the tests" },
+  ]);
   const { stdout } = await squad.run(["job", "show", log.events[6].job, "--tree"]);
   expect(stdout).toMatch(
     /^project\.run greet +blocked.*\n└─ ✗ command\.execute .*exit code 3.*\n[^✗]*> +2 tests broke/,

@@ -39,7 +39,7 @@ export const EVENT_TYPES = [
   "squad_resume",
 ] as const;
 
-export type EventType = (typeof EVENT_TYPES)[number];
+type EventType = (typeof EVENT_TYPES)[number];
 
 /** One transition, as the audit log keeps it. */
 export interface AuditEvent {

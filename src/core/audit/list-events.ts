@@ -42,7 +42,7 @@ export function listEvents(transition: Transition): AuditEvent[] {
     ...plan.finished.gates.flatMap((gate) => gateChanges(transition, gate)),
     ...plan.scheduled.map(({ kind, ...about }): Change => ({ type: `schedule_${kind}`, ...about })),
     ...[...plan.state.projects.values()].flatMap((project) => projectChanges(transition, project)),
-    ...[...plan.state.todos].flatMap(([key, todo]) => todoChanges(transition, before.todos.get(key), todo)),
+    ...changedTodos(transition),
     ...[...plan.state.gates.values()].flatMap((gate) => gateChanges(transition, gate)),
     ...jobs.flatMap((job) => jobBeginnings(transition, job)),
     ...messageChanges(transition),
@@ -87,8 +87,17 @@ function projectChanges(transition: Transition, { id, progress, started_by, titl
 
 const byHand = (wasEdited: boolean) => (wasEdited ? "by an edit to project.md" : undefined);
 
+/** There may be many thousands, of which the plan has replaced only those that it changed. */
+function changedTodos(transition: Transition): Change[] {
+  const changes: Change[] = [];
+  transition.plan.state.todos.forEach((todo, key) => {
+    const old = transition.before.todos.get(key);
+    if (old !== todo) changes.push(...todoChanges(transition, old, todo));
+  });
+  return changes;
+}
+
 function todoChanges({ facts }: Transition, old: Todo | undefined, todo: Todo): Change[] {
-  if (old === todo) return [];
   const { id, bot, job, status, title } = todo;
   const about = { project: todo.project === INBOX ? undefined : todo.project, todo: id, bot };
   const by = facts.find((fact) => fact.kind === "todos-changed")?.by;
