@@ -15,7 +15,8 @@ import { setAside, Unwritable } from "../store/unwritable.ts";
 import type { Runtime } from "./runtime.ts";
 import { spentBranches } from "./spent-branches.ts";
 
-const MOST_RACES = 40;
+const MOST_RACES = 100;
+const LONGEST_PAUSE_MS = 60_000;
 
 export interface Landed {
   commit: string;
@@ -84,8 +85,8 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
     let refusals = 0;
     let wasRefused = false;
     let mayDelete = true;
+    let started = performance.now();
     for (let races = 0; races < MOST_RACES; races++) {
-      const started = performance.now();
       const transition = { before: snapshot.state, plan, facts, now };
       const deletions: RefUpdate[] = mayDelete ? await spentBranches(repository, plan) : [];
       const { commit, publication } = await publish(runtime, snapshot, transition, { files, deletions });
@@ -106,9 +107,12 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
         if (!isAboutWork(publication, plan)) throw refused(publication, snapshot);
         facts = await afterRefusal(runtime, facts, publication, refusals++ > 0);
       } else {
-        if (races > 0) await sleep(Math.random() * (performance.now() - started) * Math.min(16, 2 ** races));
+        // A try is open to rivals from its read to its push, so that is the measure of how far a crowd must spread.
+        const spread = (performance.now() - started) * Math.min(32, 2 ** races);
+        if (races > 0) await sleep(Math.random() * Math.min(spread, LONGEST_PAUSE_MS));
         facts = await afterRace(runtime, facts, plan);
       }
+      started = performance.now();
       snapshot = await read({ fetch: true });
       ({ plan, files } = await prepare());
       if (files.size === 0) return { plan, snapshot };

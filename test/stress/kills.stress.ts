@@ -1,4 +1,4 @@
-import { describe, expect } from "vitest";
+import { expect } from "vitest";
 import { test } from "../support/hosted.ts";
 import { runKilled } from "./kill-switch.ts";
 import { carryOn, completedIn, expectWhole, LIFECYCLE, nextEvent, recover } from "./lifecycle.ts";
@@ -16,11 +16,14 @@ const RUNS = [
 /** Whatever is not a read. A machine that is lost at any other call leaves what the write before it left. */
 const WRITES = /^(?!GET |.*git-upload-pack$)/;
 
-describe.concurrent.for(RUNS)("the run that $name", (run) => {
-  test("may be killed at any call, with its post step to follow", ({ host, task }) => killAtEach(host, task, run));
-  test("may lose its machine at any write", ({ host, task }) =>
-    killAtEach(host, task, run, { among: WRITES, skipPost: true }));
-});
+test.concurrent.for(RUNS)(
+  "the run that $name may be killed at any call, with its post step to follow",
+  (run, { host, task }) => killAtEach(host, task, run),
+);
+
+test.concurrent.for(RUNS)("the run that $name may lose its machine at any write", (run, { host, task }) =>
+  killAtEach(host, task, run, { among: WRITES, skipPost: true }),
+);
 
 async function killAtEach(host, task, { trigger, before }, { among = undefined, skipPost = false } = {}) {
   const repo = await host(LIFECYCLE);
@@ -37,7 +40,7 @@ async function killAtEach(host, task, { trigger, before }, { among = undefined, 
     if (!run.fatal) {
       expect(run.code, run.log).toBe(0);
       expect(nth).toBeGreaterThan(1);
-      console.log(`${task.fullTestName}: ${nth - 1} kills, ${aftermaths.size} different aftermaths`);
+      console.log(`${task.name}: ${nth - 1} kills, ${aftermaths.size} different aftermaths`);
       return;
     }
     const where = `Killed at call ${nth}, ${run.fatal}:\n${run.log}`;

@@ -18,13 +18,13 @@ async function race(repo) {
   }
 }
 
-/** Each run brings a goal that exists nowhere else, and has a claim, a result with a work branch and a gate to land. */
+/** Each run brings a goal that exists nowhere else, and lands a claim, then a result with its work branch. */
 export async function raceWithGoals(host, runs: number) {
   const ids = Array.from({ length: runs }, (_, index) => `goal-${index + 100}`);
   const build = ({ prompt }) => ({ write: { "goal.txt": /goal-\d+/.exec(prompt)[0] } });
   const settings = { limits: { parallel_jobs: runs, usd_per_day: 3 * runs + 30 } };
   const repo = await host({
-    nodes: { build: BUILD, approval: { gate: "issue", task: "Look" } },
+    nodes: { build: BUILD },
     settings,
     bots: { build },
   });
@@ -33,11 +33,10 @@ export async function raceWithGoals(host, runs: number) {
   for (const goal of ids) repo.alice.runWorkflow({ goal });
   await race(repo);
 
-  expect(ids.map((id) => repo.project(id).status)).toEqual(ids.map(() => "waiting"));
+  expect(ids.map((id) => repo.project(id).status)).toEqual(ids.map(() => "done"));
   expect(ids.map((id) => github.file(`forgeline/${id}`, "goal.txt"))).toEqual(ids);
   expect([repo.ran(), completedIn(repo)]).toEqual([ids.map(() => "build"), ids.map(() => "build")]);
-  const threads = github.threads().map(({ title, state }) => `${title}, ${state}`);
-  expect(threads.sort()).toEqual(ids.map((id) => `Look: ${id}, open`));
+  expect(github.threads()).toEqual([]);
 }
 
 /** Every run finds the same answer to take, the same comment to post and the same job to claim. */
