@@ -7,6 +7,8 @@ export const ASKED = "Say so in the README.";
 export const README = { "README.md": "# Shop\n\nRun `node greet.mjs NAME`.\n" };
 const GO_ON = /^Go on with /;
 const MOST_RUNS = 20;
+/** How long after a kill the next run comes. */
+export const SWEEP_MINUTES = 15;
 
 /** For `host`: a handoff, an issue, a work branch, and a pull request that goes round twice. */
 export const LIFECYCLE = {
@@ -54,7 +56,7 @@ export async function carryOn(repo, runs = Infinity) {
 
 /** All the help that a killed run gets: a goal's run is run again, as its red mark asks, and otherwise a sweep comes. */
 export async function recover(repo, { event, runId }) {
-  repo.wait(15);
+  repo.wait(SWEEP_MINUTES);
   const run = await (event.name === "workflow_dispatch" ? repo.run(event, { rerun: runId }) : repo.sweep());
   expect(run.code, run.log).toBe(0);
 }
@@ -91,7 +93,9 @@ export function expectWhole(repo, { kills }) {
         replies: ["@alice asked for changes. Back to build.", "The branch is updated, and ready for another look."],
       },
     ],
-    questions: questions.slice(0, kills).map(() => ({ ...shown, replies: ["Approved by @alice."] })),
+    questions: questions
+      .slice(0, kills)
+      .map(() => ({ ...shown, replies: [expect.stringMatching(/^Answered by @alice/)] })),
     branches: ["main"],
     code: { ...CHANGE, ...README },
   });
