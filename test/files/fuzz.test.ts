@@ -174,7 +174,9 @@ fuzz(
     for (let day = after - (after % 864e5); day < after + 3000 * 864e5; day += 864e5) {
       const date = new Date(day);
       const matches = [dates.includes(date.getUTCDate()), weekdays.includes(date.getUTCDay())];
-      const isDay = fields[2] === "*" || fields[4] === "*" ? !matches.includes(false) : matches.includes(true);
+      const isDay = `${fields[2]},${fields[4]}`.split(",").includes("*")
+        ? !matches.includes(false)
+        : matches.includes(true);
       const time = isDay && months.includes(date.getUTCMonth() + 1) ? times.find((at) => day + at > after) : undefined;
       if (time === undefined) continue;
       expect(new Date(slotAfter({ cron, timezone: "UTC" }, after))).toEqual(new Date(day + time));
