@@ -8,14 +8,13 @@ import { withSlot } from "../../src/sandbox/slots.ts";
 import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
 import { startModelServer } from "../../test/doubles/model-server.ts";
 import type { Bench, Comparison } from "../case.ts";
+import { median } from "../median.mjs";
 import { runCli } from "../run-cli.ts";
 import { timeOf } from "../time-of.mjs";
 
 const COMMANDS = 51;
 const STEPS = 8;
 const STEP_MS = 5000;
-
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN;
 
 async function sandboxCost({ dir, env, onClose }: Bench) {
   const sandbox = await openSandbox({ settings: { kind: "isolated", hosts: [] }, dir, env, install: false });

@@ -1,9 +1,8 @@
 import { equal } from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
 import type { Bench, Case } from "../case.ts";
+import { cloneOf } from "../clone-of.ts";
 import { history, SMALL } from "../history.ts";
+import { langGraphStep } from "../peers/langgraph.ts";
 import { runCli } from "../run-cli.ts";
 
 const LOOP = `start: write
@@ -14,10 +13,7 @@ nodes:
 
 const advance = (flags: string[]) => async (bench: Bench) => {
   const files = { ...(await history(bench, SMALL)), "bots/workflows/loop.yaml": LOOP };
-  const origin = bareRepository(bench.dir, "main");
-  origin.run("update-ref", "refs/heads/main", origin.commitFiles("alice", undefined, files, "Start"));
-  const clone = join(bench.dir, "clone");
-  execFileSync("git", ["clone", "-q", origin.dir, clone], { env: bench.env });
+  const clone = cloneOf(bench, files);
   await runCli(bench, clone, "flow", "start", "loop", ...flags);
   let node = "write";
   return async () => {
@@ -29,6 +25,6 @@ const advance = (flags: string[]) => async (bench: Bench) => {
 };
 
 export default [
-  { name: "`flow advance`, committed", aim: 4, prepare: advance(["--local"]) },
+  { name: "`flow advance`, committed", aim: 4, prepare: advance(["--local"]), peer: langGraphStep },
   { name: "`flow advance`, pushed", prepare: advance([]) },
 ] satisfies Case[];

@@ -1,8 +1,6 @@
 import { equal } from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
 import type { Bench, Case } from "../case.ts";
+import { cloneOf } from "../clone-of.ts";
 import { history, LARGE } from "../history.ts";
 import { runCli } from "../run-cli.ts";
 
@@ -30,11 +28,8 @@ function eventFiles(): Record<string, string> {
 const logs =
   (expected: number, ...args: string[]) =>
   async (bench: Bench) => {
-    const origin = bareRepository(bench.dir, "main");
     const files = { ...(await history(bench, LARGE)), ...eventFiles() };
-    origin.run("update-ref", "refs/heads/main", origin.commitFiles("alice", undefined, files, "Start"));
-    const clone = join(bench.dir, "clone");
-    execFileSync("git", ["clone", "-q", origin.dir, clone], { env: bench.env });
+    const clone = cloneOf(bench, files);
     return async () => {
       const { ms, stdout } = await runCli(bench, clone, "logs", "--json", ...args);
       equal(JSON.parse(stdout).events.length, expected);

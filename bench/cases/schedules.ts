@@ -2,6 +2,7 @@ import { startGitHub } from "../../test/doubles/github/index.ts";
 import { deliver } from "../../test/support/action-runner.ts";
 import type { Bench, Comparison } from "../case.ts";
 import { history, SMALL } from "../history.ts";
+import { median } from "../median.mjs";
 import { timeRun } from "../time-run.ts";
 
 const SAMPLES = 11;
@@ -35,7 +36,7 @@ async function compare(bench: Bench) {
     withMany.push(await many());
     withNone.push(await none());
   }
-  const [ms = 0, against = 0] = [withMany, withNone].map((all) => all.sort((a, b) => a - b)[(SAMPLES - 1) / 2]);
+  const [ms, against] = [median(withMany), median(withNone)];
   return { ms, against, result: `${(ms / against).toFixed(2)} times`, isMet: ms <= 2 * against };
 }
 

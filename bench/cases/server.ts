@@ -1,11 +1,11 @@
 import { equal } from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
 import { startModelServer } from "../../test/doubles/model-server.ts";
 import type { Bench, Case } from "../case.ts";
+import { cloneOf } from "../clone-of.ts";
 import { history, LARGE, type Size, SMALL } from "../history.ts";
 
 const TOKEN = "dummy-server-token";
@@ -22,10 +22,7 @@ async function serve(bench: Bench, size: Size): Promise<Send> {
     "forgeline.yml": `model: local:small\nproviders: { local: { base_url: "${model.url}" } }\n`,
     "bots/answerer.md": "You answer.\n",
   };
-  const origin = bareRepository(bench.dir, "main");
-  origin.run("update-ref", "refs/heads/main", origin.commitFiles("alice", undefined, files, "Start"));
-  const cwd = join(bench.dir, "clone");
-  execFileSync("git", ["clone", "-q", origin.dir, cwd], { env: bench.env });
+  const cwd = cloneOf(bench, files);
 
   const args = [join(bench.packageDir, "dist/cli.js"), "serve", "--port", "0", "--every", "1h"];
   const child = spawn(process.execPath, args, { cwd, env: { ...bench.env, FORGELINE_TOKEN: TOKEN } });

@@ -1,55 +1,52 @@
 import { equal, match } from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { bareRepository } from "../../test/doubles/github/bare-repository.ts";
-import type { Bench, Case } from "../case.ts";
-import { history, SMALL } from "../history.ts";
-import { runCli } from "../run-cli.ts";
+import type { Bench, Case, Figure } from "../case.ts";
+import { BACKLOG, backlog, backlogCli, cloneWithTasks } from "../peers/backlog.ts";
+import { cliOf, runCli, runProgram, runWell } from "../run-cli.ts";
+import { cloneWithTodos } from "../todo-work.ts";
 
-function todoText(index: number): string {
-  const keys = [
-    `title: Check the totals on page ${index}`,
-    `status: ${index % 3 === 0 ? "done" : "open"}`,
-    "for: human",
-    `priority: ${["high", "medium", "low"][index % 3]}`,
-    ...(index % 10 === 1 ? [`after: [todo-${index - 1}]`] : []),
-  ];
-  return `---\n${keys.join("\n")}\n---\nThe totals on page ${index} differ from the export. Find out which is right.\n`;
-}
+const WRITERS = 16;
+const MOST_MB = 110;
 
-/** A clone of a small repository with that many todos, all in the inbox. */
-async function cloneWith(bench: Bench, count: number): Promise<string> {
-  const files = await history(bench, SMALL);
-  for (let index = 0; index < count; index++) files[`projects/inbox/todos/todo-${index}.md`] = todoText(index);
-  const origin = bareRepository(bench.dir, "main");
-  origin.run("update-ref", "refs/heads/main", origin.commitFiles("alice", undefined, files, "Start"));
-  const clone = join(bench.dir, "clone");
-  execFileSync("git", ["clone", "-q", origin.dir, clone], { env: bench.env });
-  return clone;
-}
+const OURS = {
+  list: () => ["todo", "list", "--json"],
+  add: (round: number) => ["todo", "add", `Call the bank ${round}`, "--for", "human"],
+  set: (round: number) => ["todo", "set", `todo-${3 * round + 3}`, "done"],
+};
+const THEIRS = {
+  list: () => ["task", "list", "--json"],
+  add: (round: number) => ["task", "create", `Call the bank ${round}`],
+  set: (round: number) => ["task", "edit", `TASK-${3 * round + 3}`, "--status", "Done"],
+};
 
 const list = (count: number, cache: "warm" | "cold") => async (bench: Bench) => {
-  const clone = await cloneWith(bench, count);
+  const clone = await cloneWithTodos(bench, count);
   return async () => {
     if (cache === "cold") rmSync(join(clone, ".git/forgeline"), { recursive: true, force: true });
-    const { ms, stdout } = await runCli(bench, clone, "todo", "list", "--json", "--project", "inbox");
+    const { ms, stdout } = await runCli(bench, clone, ...OURS.list());
     equal(JSON.parse(stdout).todos.length, count);
     return { ms };
   };
 };
 
-const add = (expected: RegExp, flags: string[]) => async (bench: Bench) => {
-  const clone = await cloneWith(bench, 10_000);
+const write = (verb: "add" | "set", where: "Committed" | "Pushed") => async (bench: Bench) => {
+  const clone = await cloneWithTodos(bench, 10_000);
+  let round = 0;
   return async () => {
-    const { ms, stdout } = await runCli(bench, clone, "todo", "add", "Call the bank", "--for", "human", ...flags);
-    match(stdout, expected);
+    const { ms, stdout } = await runCli(
+      bench,
+      clone,
+      ...OURS[verb](round++),
+      ...(where === "Pushed" ? [] : ["--local"]),
+    );
+    match(stdout, new RegExp(`${where} to`));
     return { ms };
   };
 };
 
 async function board(bench: Bench) {
-  const clone = await cloneWith(bench, 10_000);
+  const clone = await cloneWithTodos(bench, 10_000);
   return async () => {
     const { ms, stdout } = await runCli(bench, clone, "board", "--json");
     const page = readFileSync(JSON.parse(stdout).file, "utf8");
@@ -58,12 +55,64 @@ async function board(bench: Bench) {
   };
 }
 
+/** The largest process's, by GNU time. Ours is the worst of a cold list, a warm one and an add. */
+async function peakMemory(bench: Bench) {
+  async function peak(cwd: string, cli: string[], commands: string[][]) {
+    let most = 0;
+    for (const args of commands) {
+      const { stderr } = await runWell(bench, cwd, ["/usr/bin/time", "-f", "%M", ...cli, ...args]);
+      most = Math.max(most, Number(stderr.trim().split("\n").at(-1)) / 1024);
+    }
+    return Math.round(most);
+  }
+  const ours = await peak(await cloneWithTodos(bench, 10_000), cliOf(bench), [OURS.list(), OURS.list(), OURS.add(0)]);
+  const theirs = bench.withPeers && (await peak(cloneWithTasks(bench, 10_000), backlogCli(), [THEIRS.list()]));
+  return { result: `${ours} MB`, peer: theirs ? `${BACKLOG} ${theirs} MB` : undefined, isMet: ours <= MOST_MB };
+}
+
+async function parallelAdds(bench: Bench) {
+  async function race(cwd: string, folder: string, command: (round: number) => string[]) {
+    const started = performance.now();
+    await Promise.all(Array.from({ length: WRITERS }, (_, round) => runProgram(bench, cwd, command(round))));
+    const seconds = (performance.now() - started) / 1000;
+    const added = readdirSync(join(cwd, folder)).length - 1000;
+    return { seconds, added, text: `${seconds.toFixed(1)} s, ${added} of ${WRITERS} added` };
+  }
+  const clone = await cloneWithTodos(bench, 1000);
+  const ours = await race(clone, "projects/inbox/todos", (round) => [...cliOf(bench), ...OURS.add(round), "--local"]);
+  if (!bench.withPeers) return { result: ours.text };
+  const cli = backlogCli();
+  const theirs = await race(cloneWithTasks(bench, 1000), "backlog/tasks", (round) => [...cli, ...THEIRS.add(round)]);
+  const isMet = ours.added === WRITERS && ours.seconds * 10 <= theirs.seconds;
+  return { result: ours.text, peer: `${BACKLOG} ${theirs.text}`, isMet };
+}
+
+const listed = (count: number) => backlog(count, THEIRS.list, new RegExp(`"TASK-${count}"`));
+
 export default [
-  { name: "`todo list --json`, 1,000, warm", aim: 3, prepare: list(1000, "warm") },
+  { name: "`todo list --json`, 1,000, warm", aim: 3, prepare: list(1000, "warm"), peer: listed(1000) },
   { name: "`todo list --json`, 1,000, cold", prepare: list(1000, "cold") },
-  { name: "`todo list --json`, 10,000, warm", aim: 8, prepare: list(10_000, "warm") },
+  { name: "`todo list --json`, 10,000, warm", aim: 8, prepare: list(10_000, "warm"), peer: listed(10_000) },
   { name: "`todo list --json`, 10,000, cold", aim: 22, prepare: list(10_000, "cold") },
-  { name: "`todo add`, 10,000, committed", aim: 5, prepare: add(/Committed to/, ["--local"]) },
-  { name: "`todo add`, 10,000, pushed", aim: 8, prepare: add(/Pushed to/, []) },
+  {
+    name: "`todo add`, 10,000, committed",
+    aim: 5,
+    prepare: write("add", "Committed"),
+    peer: backlog(10_000, THEIRS.add, /Created task/),
+  },
+  { name: "`todo add`, 10,000, pushed", aim: 8, prepare: write("add", "Pushed") },
+  {
+    name: "`todo set`, 10,000, committed",
+    aim: 5,
+    prepare: write("set", "Committed"),
+    peer: backlog(10_000, THEIRS.set, /Updated task/),
+  },
+  { name: "`todo set`, 10,000, pushed", aim: 8, prepare: write("set", "Pushed") },
   { name: "`board`, 10,000 todos", prepare: board },
-] satisfies Case[];
+  { name: "Peak memory, 10,000 todos", aim: `${MOST_MB} MB`, measure: peakMemory },
+  {
+    name: `${WRITERS} \`todo add\` at once, 1,000 todos`,
+    aim: "a tenth of the time, none lost",
+    measure: parallelAdds,
+  },
+] satisfies (Case | Figure)[];

@@ -5,6 +5,8 @@ import { hasEnded, todoKey } from "./records.ts";
 import { todoFinder } from "./todos/todo-graph.ts";
 
 const TRANSCRIPT_KEPT_MS = 7 * DAY;
+/** Every tick reads the finished projects that are not yet archived. */
+const FINISHED_KEPT = 50;
 
 /** Moves what finished long ago to where ticks do not read. */
 export function archiveOld(draft: Draft): void {
@@ -36,12 +38,15 @@ function archiveTodos(draft: Draft): void {
 
 function archiveProjects(draft: Draft): void {
   const endings = new Map<string, string>();
-  for (const project of draft.projects.values()) {
-    const { ended } = project.progress;
+  const newestFirst = [...draft.projects.values()]
+    .flatMap((project) =>
+      project.progress.ended && hasEnded(project) ? { project, ended: project.progress.ended } : [],
+    )
+    .sort((a, b) => Date.parse(b.ended) - Date.parse(a.ended));
+  for (const [newer, { project, ended }] of newestFirst.entries()) {
+    if (newer < FINISHED_KEPT && !isOlder(ended, ARCHIVE_AFTER_MS, draft.now)) continue;
     const isQuiet = !draft.story.some((line) => line.subject === project.id) && jobsOf(draft, project).length === 0;
-    if (ended && hasEnded(project) && isOlder(ended, ARCHIVE_AFTER_MS, draft.now) && isQuiet) {
-      endings.set(project.id, ended);
-    }
+    if (isQuiet) endings.set(project.id, ended);
   }
   // A finished project's folder may still hold work that is wanted.
   const find = todoFinder(draft.todos);

@@ -103,6 +103,26 @@ describe("with no remote", () => {
     expect([stateOf(dir), text(dir, mine)]).toEqual([before, "mine"]);
   });
 
+  test("a file that the user has deleted is not put back", async () => {
+    const dir = newRepository(FILES);
+    rmSync(join(dir, "a.md"));
+    expect(await write(dir, { "a.md": "theirs" })).toMatchObject({ cause: "checkout" });
+    expect(git(dir, "status", "--porcelain")).toContain("D a.md");
+  });
+
+  test("a file that was listed as executable stays so", async () => {
+    const dir = newRepository(FILES);
+    chmodSync(join(dir, "sub/c.md"), 0o755);
+    commitFiles(dir, {});
+    const checkout = await openCheckout(dir);
+    let parent = await checkout.tip("main");
+    for (const text of ["once", "twice"]) {
+      await checkout.list(parent, ["sub"]);
+      parent = await checkout.commit({ parent, message: "Edit", files: new Map([["sub/c.md", { text }]]) });
+    }
+    expect(git(dir, "ls-tree", parent, "sub/c.md")).toMatch(/^100755/);
+  });
+
   test.each(["merge", "rebase"])("a %s in progress refuses", async (operation) => {
     const dir = newRepository(FILES);
     git(dir, "switch", "-qc", "other");
