@@ -185,6 +185,8 @@ export interface PullEnded {
   project: string;
   branch: string;
   number?: number;
+  /** For a merge with no pull request: the visit in which the branch was offered. */
+  visit?: number;
   head?: string;
   by: string;
 }

@@ -43,10 +43,10 @@ function deadProcesses({ state }: Snapshot): Fact[] {
 /** Away from GitHub, a person may merge an offered branch with git or on another forge. */
 async function mergedByHand(around: Surroundings, { state, isState }: Snapshot): Promise<Fact[]> {
   const facts: Fact[] = [];
-  for (const { offer, project, marker } of state.gates.values()) {
+  for (const { offer, project, marker, visit } of state.gates.values()) {
     if (!offer || !project) continue;
     const { branch, head } = offer;
-    const merged: Fact = { kind: "pull-ended", how: "merged", project, branch, head, by: "hand" };
+    const merged: Fact = { kind: "pull-ended", how: "merged", project, branch, visit, head, by: "hand" };
     if (offer.kind === "report") {
       if (state.files.has(offer.copy)) facts.push(merged);
       continue;

@@ -25,7 +25,7 @@ start: build
 nodes:
   build: { task: Build, next: ship }
   ship: { gate: pr, task: Merge, next: release }
-  release: { gate: issue, task: Release, next: done }
+  release: { gate: issue, task: Release, next: done, on_changes: build }
   done: { terminal: true }
 `;
 
@@ -40,6 +40,12 @@ const finish = async ({ id, claim }, summary = "Done.") => ({
   turns: 1,
   steps: [],
 });
+
+const building = (remote) => async (job) => {
+  const [branch, from] = ["forgeline/quiz", remote.tips.get("forgeline/quiz")];
+  const to = await remote.commitTexts(from ?? remote.tips.get("main"), "Work", [[`src/${job.id}`, "quiz"]]);
+  return { ...(await finish(job)), update: { branch, from, to } };
+};
 
 async function world(workflow = FLOW, { pullsAllowed = true } = {}) {
   const lag = { ms: 0 };
@@ -130,11 +136,7 @@ test("a result that waits behind its runner's slow push keeps its claim", async 
 
 test("a merge that is seen after its gate was passed as unchanged does not take the project back", async () => {
   const { remote, clock, github, lag, push, file, run, start } = await world(SHIP, { pullsAllowed: false });
-  const work = async (job) => {
-    const to = await remote.commitTexts(remote.tips.get("main"), "Work", [["src/quiz", "quiz"]]);
-    return { ...(await finish(job)), update: { branch: "forgeline/quiz", to } };
-  };
-  await start({ work });
+  await start({ work: building(remote) });
   lag.ms = HOUR;
   const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
   await github.as("alice").merge(number);
@@ -144,4 +146,43 @@ test("a merge that is seen after its gate was passed as unchanged does not take 
   clock.now += HOUR;
   await run();
   expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release"]);
+});
+
+test.each([
+  ["its pull request", true, { number: 1 }],
+  ["a branch with no pull request", false, { visit: 2 }],
+])("late news of the merge of %s does not pass the next round's gate", async (_, pullsAllowed, which) => {
+  const { remote, github, file, run, start } = await world(SHIP, { pullsAllowed });
+  const how = { work: building(remote) };
+  const merge = () => [
+    { kind: "pull-ended", how: "merged", project: "quiz", branch: "forgeline/quiz", by: "@alice", ...which },
+  ];
+  await start(how);
+  if (pullsAllowed) await github.as("alice").merge(1);
+  await run(merge, how);
+  github.as("alice").comment(2, "/changes More");
+  await run(undefined, how);
+  const waiting = file("quiz/_progress.md");
+  expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release", "build", "ship"]);
+  await run(merge, how);
+  expect(file("quiz/_progress.md")).toBe(waiting);
+});
+
+test("a project is charged for a child that ended while its file was broken", async () => {
+  const { push, file, run, start } = await world();
+  let whole = "";
+  const work = async (job, _snapshot, submit) => {
+    if (job.cause === "spawn") {
+      whole = file("quiz/project.md");
+      await push({ "projects/quiz/project.md": "---\noops: [\n---\n" });
+      return { ...(await finish(job)), cost: { usd: 0.75, tokens: 0, unpriced: 0 } };
+    }
+    const parent = { job: job.id, nonce: job.claim.nonce, depth: 1, usd: 1, spawns: 0 };
+    await submit([{ kind: "job-requested", key: "help", bot: "project-worker", message: "Help", by: job.id, parent }]);
+    return finish(job);
+  };
+  await start({ work });
+  await push({ "projects/quiz/project.md": whole });
+  await run();
+  expect(file("quiz/_progress.md")).toContain("usd: 0.75");
 });

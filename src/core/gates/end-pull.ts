@@ -8,13 +8,16 @@ import { followRejection } from "./answer-gate.ts";
 import { closeGate } from "./close-gate.ts";
 
 /** A merge or a closing counts wherever the project is, even in the middle of another round of work. */
-export function endPull(draft: Draft, { how, project: id, branch, number, head, by }: PullEnded): void {
+export function endPull(draft: Draft, { how, project: id, branch, number, visit, head, by }: PullEnded): void {
   const project = draft.projects.get(id);
   if (!project) return;
   const { progress } = project;
   const gate = gatesOf(draft, project).find((gate) => gate.offer?.branch === branch && gate.pull === number);
   const offered = lastOffer(draft.definitions, project);
   const isKnown = number !== undefined && progress.pull?.number === number;
+  // A slow runner may report a merge that another has long taken in, when the same branch holds the next round's work.
+  const offeredIn = gate?.visit ?? (offered && progress.trail.indexOf(offered) + 1);
+  if (number === undefined ? visit !== offeredIn : !gate && !isKnown && progress.threads.includes(number)) return;
   const isWork = gate
     ? gate.offer?.kind === "work"
     : isKnown || (how === "merged" && !!offered && branch === progress.branch);
@@ -22,6 +25,7 @@ export function endPull(draft: Draft, { how, project: id, branch, number, head, 
   if ((!gate && !isWork) || node?.kind !== "gate") return;
 
   if (isWork) progress.pull = undefined;
+  if (number !== undefined && !progress.threads.includes(number)) progress.threads.push(number);
   if (hasEnded(project) && how === "closed") return;
   for (const notice of draft.notices.values())
     if (notice.thread === number && notice.state) draft.notices.delete(notice.id);

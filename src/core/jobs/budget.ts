@@ -62,9 +62,9 @@ export function charge(draft: Draft, job: Job, cost: Spend): void {
 /** Brings a project that can be read again up to date with a job that ended meanwhile. */
 export function settleOwed(draft: Draft, job: Job): void {
   const progress = draft.projects.get(job.project ?? "")?.progress;
-  if (!job.owed || !progress) return;
-  progress.cost = addSpend(progress.cost, job.owed);
-  if (job.work && progress.check) progress.check.stale = true;
+  if (!job.owed || draft.before.broken.has(job.project ?? "")) return;
+  if (progress) progress.cost = addSpend(progress.cost, job.owed);
+  if (job.work && progress?.check) progress.check.stale = true;
   job.owed = undefined;
 }
 

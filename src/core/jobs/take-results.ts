@@ -13,6 +13,8 @@ export function takeResults(draft: Draft): void {
   for (const job of [...draft.jobs.values()]) {
     settleOwed(draft, job);
     if (!draft.jobs.has(job.id) || isLive(job) || isOnHold(draft, job)) continue;
+    // Once it is filed, its project would never be charged.
+    if (job.owed && job.status !== "aborted") continue;
     if (job.status === "completed" && job.cause === "spawn" && job.inbox.some(({ kind }) => kind === "message")) {
       requeueJob(draft, job, "has a message to read");
       continue;
@@ -20,7 +22,7 @@ export function takeResults(draft: Draft): void {
     // An aborted job waits here for its runner's bill, long after its abort was acted on.
     const isNews = job.status !== "aborted" || (job.fault && draft.before.jobs.get(job.id)?.status !== "aborted");
     if (isNews && isWanted(draft, job)) takeResult(draft, job);
-    if (job.claim || isLive(job)) continue;
+    if (job.claim || job.owed || isLive(job)) continue;
     giveBack(draft, job);
     fileJob(draft, job);
   }

@@ -7,7 +7,7 @@ export function voidJob(draft: Draft, job: Job, why: string): void {
   if (!isLive(job)) return;
   Object.assign(job, { status: "aborted", error: why, ended: draft.now, woken: undefined, waits_for: undefined });
   voidChildren(draft, job, why);
-  if (!job.claim) fileJob(draft, job);
+  if (!job.claim && !job.owed) fileJob(draft, job);
 }
 
 /** Unlike a job that is merely no longer wanted, one that someone stops has a result: whoever waits for it is told. */

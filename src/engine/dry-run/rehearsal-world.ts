@@ -39,8 +39,8 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
     const verdict = assume(gate.project, node) as Verdict;
     steps.push({ kind: "assumed", subject: gate.id, outcome: verdict });
     if (verdict === "approve" && gate.offer) {
-      const { project, offer, pull } = gate;
-      return [{ kind: "pull-ended", how: "merged", project, branch: offer.branch, number: pull, by: ASSUMED }];
+      const { project, offer, pull, visit } = gate;
+      return [{ kind: "pull-ended", how: "merged", project, branch: offer.branch, number: pull, visit, by: ASSUMED }];
     }
     const people = Array.from({ length: gate.approvals }, (_, index) =>
       index === 0 ? ASSUMED : `${ASSUMED}-${index + 1}`,

@@ -104,7 +104,7 @@ async function merge(
     if (publication.kind === "refused")
       throw new Failure(`Nothing was merged. ${publication.reason}`, { exit: EXIT.refused });
     if (publication.kind === "landed")
-      return { kind: "pull-ended", how: "merged", project: gate.project ?? "", branch, head, by };
+      return { kind: "pull-ended", how: "merged", project: gate.project ?? "", branch, visit: gate.visit, head, by };
   }
   throw new Failure(`${into} keeps moving, so nothing was merged. Try again.`, { exit: EXIT.conflict });
 }

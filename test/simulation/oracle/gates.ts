@@ -17,6 +17,8 @@ interface Gate {
   plan: string;
   branch?: string;
   inTerminal: string[];
+  /** Whether a person set its blocked project to active, which lifts the bound as an approval does. */
+  isLifted?: boolean;
 }
 
 export type GateChecks = ReturnType<typeof checkGates>;
@@ -103,7 +105,7 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
     /** How often a person has lifted a limit. */
     raises: (reason: string, project?: string) =>
       [...gates.values()].filter(
-        (gate) => gate.reason === reason && gate.project === project && approversOf(gate).size > 0,
+        (gate) => gate.reason === reason && gate.project === project && (gate.isLifted || approversOf(gate).size > 0),
       ).length,
 
     shows(body: string): void {
@@ -118,7 +120,10 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
         const text = path.includes("/gates/") ? after.get(path) : undefined;
         const marker = keyOf(text, "marker");
         if (keyOf(text, "status") === "withdrawn") count("gates withdrawn");
-        if (!marker || gates.has(marker)) continue;
+        const known = gates.get(marker ?? "");
+        if (known && keyOf(text, "status") === "withdrawn")
+          known.isLifted ||= keyOf(push.before.get(`projects/${known.project}/project.md`), "status") === "active";
+        if (!marker || known) continue;
         const [project, reason, node, visit, branch] = ["project", "reason", "node", "visit", "  branch"].map((key) =>
           keyOf(text, key),
         );
