@@ -55,7 +55,7 @@ async function playDemo(bench: Bench): Promise<Map<string, Request[]>> {
   const cli = async (...args: string[]) => JSON.parse((await runCli(bench, clone, ...args, "--json")).stdout);
   await cli("project", "new", demo["goal.md"] ?? "");
   for (await cli("run"); jobs.size < script.length; await cli("run")) {
-    await cli("approve", (await cli("status")).gates[0].id, "--yes");
+    await cli("approve", (await cli("status")).gates[0].id);
   }
   return jobs;
 }
