@@ -2,6 +2,7 @@ import { EXIT, Failure } from "../core/failure.ts";
 import { forRunnerLog, inertJson, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
 import type { Reply } from "./command.ts";
+import { npxAddress } from "./npx-address.ts";
 
 const JSON_SCHEMA = 1;
 
@@ -23,12 +24,17 @@ export function printReply(reply: Reply, { json }: { json: boolean }): void {
     return;
   }
   const { text } = reply;
-  const next = suggested.length > 0 ? `Next: ${suggested.join("\n  or: ")}` : "";
+  const next = suggested.length > 0 ? `Next: ${suggested.map(asTyped).join("\n  or: ")}` : "";
   const complaints = [...findings.map(describeProblem), ...(error ? [error] : [])].join("\n");
   if (text) process.stdout.write(`${plain(text)}\n`);
   if (complaints) note(text ? `\n${complaints}` : complaints);
   if (next && error) note(next);
   else if (next) process.stdout.write(`\n${plain(next)}\n`);
+}
+
+function asTyped(command: string): string {
+  const address = npxAddress();
+  return address ? command.replace(/^forgeline\b/, () => `npx ${shellWord(address)}`) : command;
 }
 
 /** Progress and complaints go to standard error, so that standard output stays the answer. */

@@ -1,8 +1,18 @@
 import { basename } from "node:path/posix";
-import type * as v from "valibot";
+import * as v from "valibot";
 import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
 import type { Parsed, Problem } from "../core/problem.ts";
-import type { Control, Gate, Job, Message, Notice, Progress, ScheduleRecord, Todo } from "../core/records.ts";
+import {
+  type Control,
+  FORMAT,
+  type Gate,
+  type Job,
+  type Message,
+  type Notice,
+  type Progress,
+  type ScheduleRecord,
+  type Todo,
+} from "../core/records.ts";
 import { nearest } from "../core/suggest.ts";
 import { titleOf } from "../core/title.ts";
 import { readBot } from "./bot.ts";
@@ -46,7 +56,7 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
   project: record(schemas.projectSchema, (goal) => ({ goal: goal.trim() }), false),
   todo: readTodo,
   progress: record(schemas.progressSchema, () => ({})),
-  control: record(schemas.controlSchema, () => ({})),
+  control: readControl,
   jobs: record(schemas.jobSchema, (result, id) => ({ id, result })),
   gates: record(schemas.gateSchema, (summary, id) => ({ id, summary })),
   notices: record(schemas.noticeSchema, (text, id) => ({ id, text })),
@@ -56,6 +66,14 @@ const READERS: { [K in FileKind]: (file: string, bytes: Uint8Array) => Parsed<Co
 
 export function readFile<K extends FileKind>(kind: K, file: string, bytes: Uint8Array): Parsed<Contents[K]> {
   return READERS[kind](file, bytes);
+}
+
+/** A newer format may give the other keys another shape, so of that only the number is read. */
+function readControl(file: string, bytes: Uint8Array): Parsed<Control> {
+  const schema = schemas.controlSchema;
+  const { format = FORMAT } = record(v.pick(schema, ["format"]), () => ({}))(file, bytes).value ?? {};
+  if (format > FORMAT) return { value: { ...v.parse(schema, {}), format }, problems: [] };
+  return record(schema, () => ({}))(file, bytes);
 }
 
 function readTodo(file: string, bytes: Uint8Array): Parsed<Todo> {

@@ -4,12 +4,20 @@ import { version } from "../../package.json";
 import { modelProblem } from "../agent/models/choose-model.ts";
 import type { Settings } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
+import { readYaml } from "../files/document.ts";
 import { readSettings } from "../files/settings.ts";
 import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
 import { COPY_FOLDER, chooseAction, isCopy } from "./choose-action.ts";
 import { fingerprint, INSTALLED_FILE, listingOf, readInstalled, writeInstalled } from "./installed.ts";
 import { nextSteps } from "./next-steps.ts";
-import { freeHome, freeStatePath, refuseBlockedPath, refuseForeignBots } from "./occupied-folders.ts";
+import {
+  freeHome,
+  freeStatePath,
+  holdsOnlyState,
+  refuseBlockedPath,
+  refuseUnchosenFolders,
+} from "./occupied-folders.ts";
+import { NPM_IGNORE, publishesEverything } from "./packaging.ts";
 import { type ProposedCommands, proposeCommands } from "./propose-commands.ts";
 import { runGit } from "./run-git.ts";
 import { scalar } from "./scalar.ts";
@@ -62,6 +70,9 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const installed = readInstalled(root) ?? { version, files: {} };
   const shipped = shippedFiles({ packageDir, source, defaultBranch, settings });
   const files: Files = { [SETTINGS]: text, ...shipped };
+  if (!stateBranch && publishesEverything(root) && holdsOnlyState(join(root, statePath))) {
+    files[`${statePath}/.npmignore`] = NPM_IGNORE;
+  }
   const copies = isCopy(source);
   // An earlier copy is kept whole: chunks of two versions do not mix.
   const copy = copies && !exists(`${COPY_FOLDER}/action.yml`) ? actionCopy(packageDir) : undefined;
@@ -124,8 +135,7 @@ function chooseSettings(options: InitOptions, hasFile: boolean) {
   const existing = kept && parseKeptSettings(kept);
   const stateBranch = chooseStateBranch(options, existing?.state.branch);
   const statePath = existing?.state.path ?? freeStatePath(root);
-  // Settings that were written before a first init, and name no folder, have not chosen to share the usual one.
-  if (kept && !readInstalled(root) && !/^\W*definitions\W*:/im.test(`${kept}`)) refuseForeignBots(root);
+  if (kept && !readInstalled(root)) refuseUnchosenFolders(root, readYaml(SETTINGS, kept).value?.data, stateBranch);
   const home = existing?.home ?? freeHome(root);
   const text = Buffer.from(
     settingsFile({ model, stateBranch, statePath, home, ...(options.commands ?? proposeCommands(root)) }),

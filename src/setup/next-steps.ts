@@ -25,6 +25,7 @@ export interface Situation {
 export function nextSteps(situation: Situation): string[] {
   const { settings, source, unpushedStateBranch } = situation;
   const [key, ...otherKeys] = neededKeys(settings);
+  const hasOrigin = runGit(situation.root, ["remote", "get-url", "origin"]).ok;
   const steps = [
     ...situation.missingSettings.map((line) => `forgeline.yml was kept as it is. Set this in it: ${line}`),
     ...situation.differing.map(
@@ -40,8 +41,7 @@ export function nextSteps(situation: Situation): string[] {
     source.kind === "address" &&
       !isPinned(source.uses) &&
       "A tag or branch can be moved, and the Action sees your keys: put a full commit id after its @ when you can.",
-    !runGit(situation.root, ["remote", "get-url", "origin"]).ok &&
-      "Create the repository on GitHub, as the remote origin:\ngh repo create --private --source .",
+    !hasOrigin && "Create the repository on GitHub, as the remote origin:\ngh repo create --private --source .",
     ...commitStep(situation),
     unpushedStateBranch &&
       `Push the state branch, and leave it out of your branch protection:\ngit push origin ${word(unpushedStateBranch)}`,
@@ -50,6 +50,8 @@ export function nextSteps(situation: Situation): string[] {
     'Under Settings > Actions > General, turn on "Allow GitHub Actions to create and approve pull requests". Without it, Forgeline gives you a link to open each one yourself.',
     `Check it all, at no cost:\nGH_TOKEN=$(gh auth token) ${commandFor(source)} doctor`,
     'Start a project from Actions > Forgeline > Run workflow, or run:\ngh workflow run forgeline.yml -f goal="Describe the change you want"',
+    !hasOrigin &&
+      `Or do without GitHub: commit the files, ${key ? `set ${key} in your shell, ` : ""}and run:\n${commandFor(source)} project new "Describe the change you want"\n${commandFor(source)} run`,
   ];
   return steps.filter((step): step is string => Boolean(step));
 }

@@ -1,7 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { DEFAULT_SETTINGS } from "../core/default-settings.ts";
 import { Failure } from "../core/failure.ts";
 import { BOTS_FOLDER } from "../core/layout.ts";
+import { discoversPackages } from "./packaging.ts";
+
+const STATE_FOLDER = DEFAULT_SETTINGS.state.path;
 
 /** Paths under a folder, with forward slashes. Links are listed, not followed. */
 export function filesUnder(folder: string): string[] {
@@ -10,51 +14,55 @@ export function filesUnder(folder: string): string[] {
   );
 }
 
-const OTHER_HOME = "forgeline-bots";
-
 /** The first folder that holds nothing but Forgeline's state. */
 export function freeStatePath(root: string): string {
   const isFree = (path: string) => holdsOnlyState(join(root, path));
-  return firstFree(["projects", "forgeline-projects"], isFree, "state: { path: my-folder }");
+  return firstFree(root, [STATE_FOLDER, "forgeline-projects"], isFree, "state: { path: my-folder }");
 }
 
 /** The first folder that holds nothing but definitions. */
 export function freeHome(root: string): string {
-  return firstFree([BOTS_FOLDER, OTHER_HOME], (path) => !foreignFileIn(root, path), "definitions: my-folder");
+  const isFree = (path: string) => holdsOnlyDefinitions(join(root, path));
+  return firstFree(root, [BOTS_FOLDER, "forgeline-bots"], isFree, "definitions: my-folder");
 }
 
-function firstFree(paths: string[], isFree: (path: string) => boolean, setting: string): string {
-  const free = paths.find(isFree);
+function firstFree(root: string, paths: [string, string], isFree: (path: string) => boolean, setting: string): string {
+  const avoidsUsual = !existsSync(join(root, paths[0])) && discoversPackages(root);
+  const free = (avoidsUsual ? paths.toReversed() : paths).find(isFree);
   if (free) return free;
   throw new Failure(
     `${paths.join("/ and ")}/ both hold other files. Name a free folder in forgeline.yml, as in "${setting}", then run init again.`,
   );
 }
 
-function holdsOnlyState(folder: string): boolean {
+export function holdsOnlyState(folder: string): boolean {
   const found = lstatSync(folder, { throwIfNoEntry: false });
   if (!found) return true;
   const isState = (name: string) => /^[._]|^inbox$/.test(name) || existsSync(join(folder, name, "project.md"));
   return found.isDirectory() && readdirSync(folder).every(isState);
 }
 
-function foreignFileIn(root: string, home: string): string | undefined {
-  const folder = join(root, home);
+function holdsOnlyDefinitions(folder: string): boolean {
   const found = lstatSync(folder, { throwIfNoEntry: false });
-  if (!found?.isDirectory()) return found && home;
+  if (!found) return true;
   const isDefinition = (path: string) =>
     /^(prompts|skills|tools|servers)\/|^workflows\/.*\.ya?ml$|(^|\/)\.|^README\.md$/.test(path) ||
     (path.endsWith(".md") && /^\s*---/.test(readFileSync(join(folder, path), "utf8")));
-  const foreign = filesUnder(folder).find((path) => !isDefinition(path));
-  return foreign && `${home}/${foreign}`;
+  return found.isDirectory() && filesUnder(folder).every(isDefinition);
 }
 
-/** For settings that init must keep as they are, and so cannot point elsewhere. */
-export function refuseForeignBots(root: string): void {
-  const foreign = foreignFileIn(root, BOTS_FOLDER);
-  if (foreign === undefined) return;
+/** Init keeps settings that were written before it ran. If they name no folder, they have not chosen the usual one. */
+export function refuseUnchosenFolders(root: string, typed: Record<string, unknown> = {}, stateBranch?: string): void {
+  const home = typed.definitions ? BOTS_FOLDER : freeHome(root);
+  const state = stateBranch || Object(typed.state).path ? STATE_FOLDER : freeStatePath(root);
+  const wanted = [
+    { usual: BOTS_FOLDER, free: home, line: `definitions: ${home}` },
+    { usual: STATE_FOLDER, free: state, line: `state: { path: ${state} }` },
+  ].filter(({ usual, free }) => usual !== free);
+  if (wanted.length === 0) return;
+  const folders = wanted.map(({ usual }) => `${usual}/`).join(" and ");
   throw new Failure(
-    `${foreign} is none of Forgeline's, and lies where the squad would go. Nothing was written. Add "definitions: ${OTHER_HOME}" to forgeline.yml, or "definitions: ${BOTS_FOLDER}" to share the folder, then run init again.`,
+    `Forgeline's files in ${folders} would get mixed up with this repository's own, or with its build. Nothing was written. Add this to forgeline.yml, or name the usual folder there to use it anyway, then run init again:\n${wanted.map(({ line }) => line).join("\n")}`,
   );
 }
 

@@ -31,7 +31,7 @@ ${line("model", model, "local:qwen")}
 # providers:
 #   local: { base_url: "http://127.0.0.1:8080/v1", api_key_env: LOCAL_KEY }
 
-${home === BOTS_FOLDER ? "" : `# Where the bots and workflows are kept, since ${BOTS_FOLDER}/ holds something else.\ndefinitions: ${scalar(home)}\n\n`}# Where projects are kept. A protected default branch needs a separate state branch.
+${home === BOTS_FOLDER ? "" : `# Where the bots and workflows are kept, in place of ${BOTS_FOLDER}/.\ndefinitions: ${scalar(home)}\n\n`}# Where projects are kept. A protected default branch needs a separate state branch.
 state:
   ${line("branch", stateBranch, "forgeline-state")}
   path: ${scalar(statePath)}

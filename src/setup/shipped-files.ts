@@ -5,6 +5,7 @@ import { Failure } from "../core/failure.ts";
 import { COPY_FOLDER } from "./choose-action.ts";
 import { passedKeys } from "./model-keys.ts";
 import { filesUnder } from "./occupied-folders.ts";
+import { NPM_IGNORE } from "./packaging.ts";
 import { type ActionSource, workflowFiles } from "./workflow-files.ts";
 
 /** Holds the schemas and the record of what was shipped. It is below .github, where no bot can write. */
@@ -41,6 +42,7 @@ export function schemaLine(file: string, schema: "settings" | "workflow"): strin
 export function actionCopy(packageDir: string): Files {
   return {
     [`${COPY_FOLDER}/.gitignore`]: "# Rules such as dist/ or *.js must not drop any part of the Action.\n!*\n",
+    [`${COPY_FOLDER}/.npmignore`]: NPM_IGNORE,
     [`${COPY_FOLDER}/.gitattributes`]: "dist/** linguist-generated -diff -text\n",
     ...packaged(packageDir, "dist", `${COPY_FOLDER}/dist`),
     // AGENTS.md sends agents to the copy for these.

@@ -151,8 +151,14 @@ export function gatherState({ root, files, wanted, lookup, definitions }: Source
 function readControl(file: string, lookup: Lookup): Control {
   const { value, problems } = lookup("control", file) ?? { value: NO_CONTROL, problems: [] };
   if (!value) throw new Failure(`Nothing can run until ${file} is fixed: it holds the limits.`, { findings: problems });
-  if (value.format <= FORMAT) return value;
-  throw new Failure(`${file} says format ${value.format}, and this version knows ${FORMAT}. Upgrade Forgeline.`);
+  refuseNewerFormat(file, lookup);
+  return value;
+}
+
+export function refuseNewerFormat(file: string, lookup: Lookup): void {
+  const format = lookup("control", file)?.value?.format ?? FORMAT;
+  if (format <= FORMAT) return;
+  throw new Failure(`${file} says format ${format}, and this version knows ${FORMAT}. Upgrade Forgeline.`);
 }
 
 function projectOf(

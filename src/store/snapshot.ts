@@ -6,7 +6,7 @@ import { ARCHIVE_FOLDER, CONTROL_FILE, ENGINE_FOLDER, INBOX, projectFile, SETTIN
 import type { Problem } from "../core/problem.ts";
 import type { State } from "../core/records.ts";
 import { definitionFiles, foreignFiles, gatherDefinitions, missingBots, settingsIn } from "./gather-definitions.ts";
-import { gatherState, type KeyProblem, recordFiles } from "./gather-state.ts";
+import { gatherState, type KeyProblem, recordFiles, refuseNewerFormat } from "./gather-state.ts";
 import { parseCache } from "./parse-cache.ts";
 import type { Repository } from "./repository.ts";
 
@@ -71,6 +71,8 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
     const inherited = files.has(CONTROL_FILE) ? undefined : incoming.get(CONTROL_FILE);
     if (inherited) wanted.push({ kind: "control", path: `${root}/${CONTROL_FILE}`, blob: inherited });
     let lookup = await parse([...definitionsWanted, ...wanted]);
+    // The settings of a newer version may have keys that this one calls errors.
+    if (!lookup("settings", SETTINGS_FILE)?.value) refuseNewerFormat(`${root}/${CONTROL_FILE}`, lookup);
     const { state: actual, botFolders, home: actualHome } = settingsIn(lookup);
     place = { branch: actual.branch ?? defaultBranch, root: actual.path, home: actualHome };
     if (fetch && place.branch !== branch) await repository.fetch([place.branch]);

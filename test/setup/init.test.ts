@@ -105,6 +105,7 @@ test.for(["dist/\n*.js\n*.json\n", ".*\n!.gitignore\nbots/\n*.yml\n"])(
 
 test.for([
   [{ "projects/web/index.js": "" }, "forgeline-projects"],
+  [{ "pyproject.toml": '[build-system]\nbuild-backend = "hatchling.build"' }, "projects"],
   [{ projects: "a file" }, "forgeline-projects"],
   [{ "projects/cart/project.md": "Add a cart" }, "projects"],
 ])("with %j the state goes to %s", async ([files, path]) => {
@@ -174,7 +175,13 @@ test("joins bots that the user has already written", async () => {
 });
 
 test.for([
-  ["settings that would share bots/ unasked", {}, { "bots/a.py": "", "forgeline.yml": "" }, /a\.py.*definitions: /],
+  [
+    "settings that would share bots/ unasked",
+    {},
+    { "bots/a.py": "", "forgeline.yml": "" },
+    /definitions: forgeline-bots/,
+  ],
+  ["settings that would break a build", {}, { "setup.py": "", "forgeline.yml": "" }, /path: forgeline-projects/],
   ["a repository with no free folder", {}, { bots: "", "forgeline-bots/a.py": "" }, /both hold other files/],
   ["definitions in a file", {}, { team: "", "forgeline.yml": "definitions: team" }, /team is a file/],
   ["an address with no ref", { action: "acme/forgeline" }, {}, /owner\/repository@commit/],

@@ -106,7 +106,7 @@ export function startsWorkflow(github: GitHub, { name, payload }: GitHubEvent): 
 }
 
 /** A module to preload, which moves the process's clock. */
-function clockAhead(ms: number): string {
+export function clockAhead(ms: number): string {
   const source = `
     const Real = Date;
     globalThis.Date = class extends Real {

@@ -45,8 +45,9 @@ export const dryRun: Run = async (invocation) => {
       ? ["A real tick would leave alone what depends on these files."]
       : []),
   ];
+  const isBare = steps.length === 0 && snapshot.defined.size === 0;
   const text = [
-    describeDryRun(steps, { diffs: !through }),
+    isBare ? "Nothing is due, as this repository has no squad yet." : describeDryRun(steps, { diffs: !through }),
     ...section("Where it ends", through ? projectRows(projects) : ""),
     `This was a dry run on ${source}: nothing was changed${onGitHub ? ", and answers on GitHub were not read" : ""}.`,
   ];
@@ -54,6 +55,7 @@ export const dryRun: Run = async (invocation) => {
     text: text.join("\n\n"),
     data: { source, steps, projects: projects.map(projectView) },
     findings: problems,
+    suggested: isBare ? ["forgeline demo", "forgeline init"] : [],
     ...(errors.length > 0 && { exit: EXIT.failed, error: errors.join("\n") }),
   };
 };
