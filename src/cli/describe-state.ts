@@ -40,9 +40,15 @@ export function gateCommands({ id, offer, url, reason }: Gate, flags: string): s
   return reason === "approval" ? [approve, changes] : [approve];
 }
 
+/** Whether the repository has yet to be set up. */
+export function isNew({ state, definitions }: Snapshot): boolean {
+  return definitions.workflows.size === 0 && !hasRuns(state);
+}
+
 /** As `nextCommands`, for a state that no tick may have seen: it can hold new todos, and things that are stuck. */
-export function whatToDoNext({ state, definitions }: Snapshot, stuck: Stuck[], flags: string): string[] {
-  if (definitions.workflows.size === 0 && !hasRuns(state)) return ["forgeline init"];
+export function whatToDoNext(snapshot: Snapshot, stuck: Stuck[], flags: string): string[] {
+  if (isNew(snapshot)) return ["forgeline init"];
+  const { state } = snapshot;
   const usual = nextCommands(state, flags);
   if (state.control.paused || state.gates.size > 0) return usual;
   const remedy = stuck.find((each) => each.remedy)?.remedy;

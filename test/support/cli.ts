@@ -15,7 +15,7 @@ interface RunOptions {
 }
 
 /** The bundled CLI in `dir`, run by alice, with none of this machine's keys or settings. */
-export function cliIn(dir: string, env: RunOptions["env"] = {}) {
+export function cliIn(dir: string, env: RunOptions["env"] = {}, packageDir = PACKAGE) {
   const home = scratch();
   const GIT_CONFIG_GLOBAL = join(home, ".gitconfig");
   writeFileSync(GIT_CONFIG_GLOBAL, "[user]\nname = alice\n");
@@ -23,7 +23,7 @@ export function cliIn(dir: string, env: RunOptions["env"] = {}) {
 
   /** `code` is null when a signal ended it. */
   async function run(args: string[], options: RunOptions = {}) {
-    const child = spawn(process.execPath, [join(PACKAGE, "dist/cli.js"), ...args], {
+    const child = spawn(process.execPath, [join(packageDir, "dist/cli.js"), ...args], {
       cwd: dir,
       env: { ...base, ...options.env },
       stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],

@@ -12,7 +12,7 @@ import { createSecretFilter } from "../../secrets/create-filter.ts";
 import { WORKING_TREE } from "../../store/repository.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Invocation, type Run, textOption } from "../command.ts";
-import { projectRows, section } from "../describe-state.ts";
+import { isNew, projectRows, section } from "../describe-state.ts";
 import { openCopy } from "../open-copy.ts";
 
 export const dryRun: Run = async (invocation) => {
@@ -45,7 +45,7 @@ export const dryRun: Run = async (invocation) => {
       ? ["A real tick would leave alone what depends on these files."]
       : []),
   ];
-  const isBare = steps.length === 0 && snapshot.defined.size === 0;
+  const isBare = steps.length === 0 && isNew(snapshot);
   const text = [
     isBare ? "Nothing is due, as this repository has no squad yet." : describeDryRun(steps, { diffs: !through }),
     ...section("Where it ends", through ? projectRows(projects) : ""),

@@ -4,7 +4,7 @@ import { type TickOutcome, tick } from "../../engine/tick.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
 import type { Run } from "../command.ts";
 import { describeGates } from "../describe-gates.ts";
-import { nextCommands, section } from "../describe-state.ts";
+import { isNew, nextCommands, section } from "../describe-state.ts";
 import { openWorker } from "../open-worker.ts";
 import { unseenEdits } from "../unseen-edits.ts";
 
@@ -35,7 +35,9 @@ export const run: Run = async (invocation) => {
       projects: [...state.projects.values()].map(projectView),
     },
     findings: [...problems, ...(await unseenEdits(checkout, outcome.snapshot))],
-    suggested: nextCommands(state, invocation.options.local ? " --local" : ""),
+    suggested: isNew(outcome.snapshot)
+      ? ["forgeline init"]
+      : nextCommands(state, invocation.options.local ? " --local" : ""),
     ...shortfall(outcome, passedOver, runtime.signal.aborted),
   };
 };
