@@ -1,7 +1,7 @@
 import { readChoice } from "../src/core/steps/read-choice.ts";
 import { editDocument } from "../src/files/edit-document.ts";
 import { type FileKind, readFile } from "../src/files/read-file.ts";
-import { readCommand } from "../src/github/gates/read-command.ts";
+import { readCommand } from "../src/github/text/read-command.ts";
 
 export interface LargeInput {
   name: string;

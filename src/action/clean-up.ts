@@ -1,4 +1,4 @@
-import type { Fact } from "../core/facts.ts";
+import { goneHolders } from "../core/jobs/gone-holders.ts";
 import { keptResults } from "../engine/kept-results.ts";
 import { tick } from "../engine/tick.ts";
 import { failStep } from "./log.ts";
@@ -11,9 +11,7 @@ export async function cleanUp(): Promise<void> {
     const { runtime } = await openRun(readEvent(), "none");
     const snapshot = await runtime.read({ fetch: true });
     const isOurs = (holder: unknown) => JSON.stringify(holder) === JSON.stringify(runtime.runner.holder);
-    const facts = [...snapshot.state.jobs.values()].flatMap(({ id, claim }): Fact[] =>
-      claim && isOurs(claim.holder) ? [{ kind: "holder-gone", job: id, nonce: claim.nonce, how: "cancelled" }] : [],
-    );
+    const facts = goneHolders(snapshot.state, "cancelled", ({ holder }) => isOurs(holder));
     if (facts.length + keptResults(runtime.resultsFolder).all().length > 0)
       await tick(runtime, { snapshot, facts, observe: true });
   } catch (error) {

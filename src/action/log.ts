@@ -2,8 +2,9 @@ import { error as annotateError, info, setFailed, summary, warning } from "@acti
 import { Failure, messageOf } from "../core/failure.ts";
 import { forRunnerLog } from "../core/plain-text.ts";
 import { describeProblem, type Problem } from "../core/problem.ts";
+import { describeProgress } from "../engine/describe-progress.ts";
 import type { Progress } from "../engine/runtime.ts";
-import { fenced } from "../github/gates/inert.ts";
+import { fenced } from "../github/text/inert.ts";
 import { createSecretFilter } from "../secrets/create-filter.ts";
 import type { SecretFilter } from "../secrets/secret-filter.ts";
 
@@ -26,8 +27,7 @@ export function log(text: string): void {
 
 export function logProgress(progress: Progress): void {
   if (progress.kind === "warning") warning(safe(progress.text));
-  else if (progress.kind !== "said")
-    log(progress.kind === "commit" ? progress.lines.join("\n") : `  ${progress.job}: ${progress.text}`);
+  else if (progress.kind !== "said") log(describeProgress(progress));
 }
 
 export function annotate(problems: Problem[]): void {

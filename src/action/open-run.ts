@@ -2,11 +2,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { getInput } from "@actions/core";
 import { context } from "@actions/github";
-import * as v from "valibot";
 import { later } from "../core/deadlines.ts";
 import { Failure } from "../core/failure.ts";
-import { assemble, guardSecrets } from "../engine/assemble.ts";
-import { duration } from "../files/scalars.ts";
+import { assemble } from "../engine/assemble.ts";
+import { guardSecrets } from "../engine/guard-secrets.ts";
+import { duration, readTyped } from "../files/scalars.ts";
 import { restForge } from "../github/rest/rest-forge.ts";
 import { openRemote } from "../store/git/open-remote.ts";
 import { snapshotReader } from "../store/snapshot.ts";
@@ -59,7 +59,7 @@ export async function openRun(event: Event, takes: "one" | "none") {
       takes,
       prefers: event.job,
       wakes: true,
-      until: later(STARTED, timeLimit()),
+      until: later(STARTED, readTyped("The input time-limit", duration, getInput("time-limit") || "350m")),
       holder: { kind: "run", id: context.runId, attempt },
       url: `${forge.url}/actions/runs/${context.runId}`,
     },
@@ -68,9 +68,3 @@ export async function openRun(event: Event, takes: "one" | "none") {
 }
 
 export type ActionRun = Awaited<ReturnType<typeof openRun>>;
-
-function timeLimit(): number {
-  const limit = v.safeParse(duration, getInput("time-limit") || "350m");
-  if (!limit.success) throw new Failure(`The input time-limit ${limit.issues[0].message}`);
-  return limit.output;
-}

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { messageOf } from "../core/failure.ts";
-import { removeFolder } from "../sandbox/own-folders.ts";
+import { removeFolder } from "../sandbox/remove-folder.ts";
 import { turnsInProcess } from "../store/git/take-turns.ts";
 import { copyFolder } from "../workspace/shell/copy-folder.ts";
 import type { PackageCache } from "../workspace/shell/shell.ts";

@@ -1,10 +1,10 @@
 import { context } from "@actions/github";
 import type { Fact } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
-import { isRelayed } from "../core/relayed-events.ts";
 import { ownKey, spawnRequest } from "../engine/operations/spawn.ts";
 import { projectRequest } from "../engine/operations/start-project.ts";
 import type { Runtime } from "../engine/runtime.ts";
+import { isRelayed } from "../github/relayed-events.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { log } from "./log.ts";
 

@@ -1,7 +1,7 @@
 import type { Fact } from "../core/facts.ts";
 import { describeDryRun } from "../engine/dry-run/describe-dry-run.ts";
 import { dryRun } from "../engine/dry-run/dry-run.ts";
-import { fenced } from "../github/gates/inert.ts";
+import { fenced } from "../github/text/inert.ts";
 import { log, writeSummary } from "./log.ts";
 import type { ActionRun } from "./open-run.ts";
 import { setOutputs, throwIfAmiss } from "./report.ts";

@@ -1,13 +1,14 @@
 import { setOutput } from "@actions/core";
 import type { JobEnding } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
+import { isError } from "../core/problem.ts";
 import { workflowOf } from "../core/projects/workflow-of.ts";
 import { hasEnded } from "../core/records.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../core/spend.ts";
 import type { Surroundings } from "../engine/runtime.ts";
 import type { TickOutcome } from "../engine/tick.ts";
-import { drawWorkflow } from "../github/gates/draw-workflow.ts";
-import { code, fenced, inert } from "../github/gates/inert.ts";
+import { drawWorkflow } from "../github/text/draw-workflow.ts";
+import { code, fenced, inert } from "../github/text/inert.ts";
 import { annotate, log, writeSummary } from "./log.ts";
 
 const MOST_GRAPHS = 5;
@@ -95,7 +96,7 @@ export function setOutputs({
 }
 
 export function throwIfAmiss(problems: TickOutcome["snapshot"]["problems"], failures: string[]): void {
-  const findings = problems.filter(({ severity }) => severity === "error");
+  const findings = problems.filter(isError);
   annotate(problems.filter(({ severity }) => severity === "warning"));
   const broken = findings.length > 0 ? ["What depends on these files is left alone until they are fixed."] : [];
   if (failures.length + findings.length > 0) throw new Failure([...broken, ...failures].join("\n"), { findings });

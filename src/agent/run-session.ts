@@ -1,8 +1,7 @@
 import { askModel, type Run } from "./loop/ask-model.ts";
 import { Budget } from "./loop/budget.ts";
-import type { Reply } from "./loop/call-model.ts";
+import { faultOf } from "./loop/fault-of.ts";
 import { History } from "./loop/history.ts";
-import { clip } from "./loop/text-size.ts";
 import { notRun, toolRunner } from "./loop/tool-runner.ts";
 import { untilAborted } from "./loop/until-aborted.ts";
 import { withinDeadline } from "./loop/within-deadline.ts";
@@ -61,23 +60,4 @@ async function takeTurns<End>(run: Run<End>): Promise<SessionEnding<End>> {
       history.add({ role: "user", content: nudge });
     }
   }
-}
-
-export function faultOf(
-  { finishReason, text }: Pick<Reply, "finishReason" | "text">,
-  howToEnd: string,
-): { error: string; nudge?: string } {
-  if (finishReason === "content-filter") return { error: "The provider's content filter stopped the reply." };
-  if (finishReason === "length") {
-    return {
-      error: "The model's reply was cut off at its output limit.",
-      nudge: "Your reply was cut off at the output limit, and none of it took effect. Do the work in smaller pieces.",
-    };
-  }
-  return {
-    error: text
-      ? `The model answered in prose and did not call finish: ${clip(text, 500)}`
-      : "The model's reply was empty.",
-    nudge: `That reply does not end the job. Go on with the tools, or ${howToEnd}.`,
-  };
 }

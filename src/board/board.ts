@@ -1,8 +1,8 @@
 import type { Stuck } from "../core/attention.ts";
 import type { WorkflowNode } from "../core/definitions.ts";
 import type { Problem } from "../core/problem.ts";
+import type { Exit } from "../core/projects/node-exits.ts";
 import type { Gate, Job, Project, Todo, Visit } from "../core/records.ts";
-import type { Exit } from "../core/route.ts";
 import type { Spend } from "../core/spend.ts";
 import type { ScheduleView } from "../engine/operations/schedules.ts";
 

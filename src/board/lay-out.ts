@@ -1,6 +1,6 @@
 import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
 import type { Workflow, WorkflowNode } from "../core/definitions.ts";
-import { actorAt, exitsOf, wayAhead } from "../core/route.ts";
+import { actorAt, exitsOf, wayAhead } from "../core/projects/node-exits.ts";
 import { titleOf } from "../core/title.ts";
 import type { Graph, GraphNode, Point } from "./board.ts";
 

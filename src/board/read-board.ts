@@ -1,11 +1,11 @@
-import { commandLine, gateCommands, whatToDoNext } from "../cli/describe-state.ts";
+import { commandLine, gateCommands, whatToDoNext } from "../cli/describe/next-commands.ts";
 import { byUrgency, todosForPeople, whatIsStuck } from "../core/attention.ts";
 import type { Workflow } from "../core/definitions.ts";
 import { todayOf } from "../core/jobs/budget.ts";
 import { ARCHIVE_FOLDER } from "../core/layout.ts";
+import { placeOf } from "../core/projects/node-exits.ts";
 import { workflowOf } from "../core/projects/workflow-of.ts";
 import { type Gate, hasEnded, type Job, todoKey } from "../core/records.ts";
-import { placeOf } from "../core/route.ts";
 import { holdUps } from "../core/todos/todo-graph.ts";
 import { newestCopies } from "../engine/operations/read-jobs.ts";
 import { listTodos } from "../engine/operations/read-todos.ts";

@@ -60,3 +60,8 @@ export function listOption({ options }: Invocation, name: string): string[] | un
     ? values.flatMap((value) => `${value}`.split(",").map((item) => item.trim())).filter(Boolean)
     : undefined;
 }
+
+/** What a suggested command needs, to work on the same copy of the state as this one. */
+export function localFlag({ options }: Pick<Invocation, "options">): string {
+  return options.local ? " --local" : "";
+}

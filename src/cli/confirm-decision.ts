@@ -3,8 +3,8 @@ import type { Gate } from "../core/records.ts";
 import type { Conversation } from "../engine/agents/desk.ts";
 import type { LocalSquad } from "../engine/open-local.ts";
 import { answerGate } from "../engine/operations/answer.ts";
-import { wordsOf } from "../github/gates/read-command.ts";
-import { describeGates } from "./describe-gates.ts";
+import { wordsOf } from "../github/text/read-command.ts";
+import { describeGates } from "./describe/gates.ts";
 import { note } from "./print.ts";
 
 const VERBS: Record<Verdict, string> = { approve: "Approve", changes: "Ask for changes at", reject: "Reject" };

@@ -4,7 +4,7 @@ import { validate, validateWithoutSettings } from "../engine/operations/validate
 import { openCheckout } from "../store/git/open-checkout.ts";
 import { WORKING_TREE } from "../store/repository.ts";
 import type { Invocation } from "./command.ts";
-import { type Copy, openCopy } from "./open-copy.ts";
+import { type Copy, openCopy } from "./open/copy.ts";
 
 /** Every problem in the files. There is no copy when one of them keeps all else from being read. */
 export async function findProblems(

@@ -1,6 +1,7 @@
 import { EXIT, Failure } from "../core/failure.ts";
-import { forRunnerLog, inertJson, withoutControls } from "../core/plain-text.ts";
+import { forRunnerLog, indent, inertJson, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
+import { shellWord } from "../core/shell-word.ts";
 import type { Reply } from "./command.ts";
 import { npxAddress } from "./npx-address.ts";
 
@@ -60,7 +61,11 @@ export function columns(rows: string[][]): string {
     .join("\n");
 }
 
-/** A word that a shell passes on as it is. */
-export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+export function section(heading: string, body: string): string[] {
+  return body ? [`${heading}\n${indent(body, 2)}`] : [];
+}
+
+/** Names and their values as two columns, without those that have none. */
+export function namedValues(values: Record<string, string | undefined>): string {
+  return columns(Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }

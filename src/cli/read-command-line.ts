@@ -2,8 +2,8 @@ import { parseArgs } from "node:util";
 import { Failure } from "../core/failure.ts";
 import { suggest } from "../core/suggest.ts";
 import type { Command, Invocation } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
-import { commandHelp, generalHelp } from "./help.ts";
+import { commandHelp, generalHelp } from "./describe/help.ts";
+import { COMMANDS } from "./tables/all-commands.ts";
 
 type CommandLine =
   | { kind: "version" }

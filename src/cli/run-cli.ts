@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
 import { EXIT, Failure, messageOf } from "../core/failure.ts";
 import type { Reply } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
 import { leftToPerson, mayAnswer } from "./may-answer.ts";
 import { errorReply, printReply } from "./print.ts";
 import { flagsIn, readCommandLine } from "./read-command-line.ts";
+import { COMMANDS } from "./tables/all-commands.ts";
 
 export async function runCli(argv: string[]): Promise<number> {
   const reply = await dispatch(argv).catch(failureReply);

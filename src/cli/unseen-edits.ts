@@ -5,7 +5,7 @@ import type { Gate } from "../core/records.ts";
 import type { Checkout } from "../store/git/open-checkout.ts";
 import { WORKING_TREE } from "../store/repository.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { isCheckedOut } from "./open-copy.ts";
+import { isCheckedOut } from "./open/copy.ts";
 
 /** `status` shows the working tree, but a run reads the branch. This names each `project.md` on which they differ. */
 export async function unseenEdits(checkout: Checkout, { branch, root, state }: Snapshot): Promise<Problem[]> {

@@ -1,7 +1,7 @@
 import { isOlder, MINUTE, WAKE_STALE_MS } from "./deadlines.ts";
 import type { Definitions } from "./definitions.ts";
 import { todayOf } from "./jobs/budget.ts";
-import { type Job, type Project, type State, type Todo, todoKey } from "./records.ts";
+import { type Job, lastMoved, type Project, type State, stopsSquad, type Todo, todoKey } from "./records.ts";
 import { relativeTime, spanBetween } from "./time-span.ts";
 import { byPriority, holdUps } from "./todos/todo-graph.ts";
 
@@ -80,9 +80,7 @@ function troubleOf(
     todayOf({ control: state.control, now }).declined ||
     project?.status === "paused" ||
     state.broken.has(job.project ?? "") ||
-    [...state.gates.values()].some((gate) =>
-      gate.project ? gate.project === job.project : gate.reason === "model" || gate.reason === "day-budget",
-    );
+    [...state.gates.values()].some((gate) => (gate.project ? gate.project === job.project : stopsSquad(gate)));
   const due = job.not_before ?? job.queued;
   if (isHeld || isMoving || !isOlder(due, WAKE_STALE_MS, now)) return undefined;
   return { why: `No runner has taken it in ${spanBetween(due, now)}.`, remedy: ["run"] };
@@ -108,6 +106,5 @@ const URGENCY: Record<Project["status"], number> = {
 
 /** What needs a person first, and among equals the one that moved last. */
 export function byUrgency(a: Project, b: Project): number {
-  const lastMoved = ({ progress }: Project) => progress.ended ?? progress.trail.at(-1)?.at ?? "";
   return URGENCY[a.status] - URGENCY[b.status] || (lastMoved(a) < lastMoved(b) ? 1 : -1);
 }

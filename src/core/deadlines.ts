@@ -2,7 +2,7 @@ export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 
 /** A job is cut off this long after its `timeout`, the soft deadline. */
-export const HARD_DEADLINE_GRACE_MS = MINUTE;
+export const HARD_DEADLINE_GRACE_MS = 1 * MINUTE;
 
 /** Time for a claim's holder to prepare its worktree and to push its result. */
 export const CLAIM_MARGIN_MS = 5 * MINUTE;
@@ -28,3 +28,6 @@ export function isOlder(time: string, ms: number, now: string): boolean {
 export function readTime(typed: string): string | undefined {
   return /^\d{4}-\d\d-\d\d/.test(typed) && Date.parse(typed) ? new Date(typed).toISOString() : undefined;
 }
+
+/** A longer timer would fire at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -88,6 +88,9 @@ export interface Command {
   hosts: string[];
 }
 
+export const ENGINE_NAMES = ["claude-code", "codex", "copilot"] as const;
+export type EngineName = (typeof ENGINE_NAMES)[number];
+
 export interface Bot {
   /** `handle` or `group/handle`. */
   id: string;
@@ -98,7 +101,7 @@ export interface Bot {
   /** Names of fragments in bots/prompts/. */
   include: string[];
   model?: string;
-  engine?: "claude-code" | "codex" | "copilot";
+  engine?: EngineName;
   temperature?: number;
   /** Canonical names, with groups expanded. */
   tools: string[];

@@ -3,7 +3,18 @@ import type { Definitions, WorkflowNode } from "./definitions.ts";
 import type { FileChange } from "./git-terms.ts";
 import type { Plan, Runner } from "./plan.ts";
 import { workflowOf } from "./projects/workflow-of.ts";
-import type { Control, Gate, Job, Message, Notice, Project, ScheduleRecord, State, Todo } from "./records.ts";
+import {
+  type Control,
+  type Gate,
+  type Job,
+  type Message,
+  type Notice,
+  type Project,
+  type ScheduleRecord,
+  type State,
+  type Todo,
+  todoIdOf,
+} from "./records.ts";
 
 export const SQUAD = "squad";
 
@@ -95,7 +106,7 @@ export function textAt(draft: Draft, path: string): string | undefined {
 
 /** Tells of a job under its project, its todo or its own name. */
 export function tell(draft: Draft, job: Job, text: string): void {
-  const todo = job.todos[0]?.split("/")[1];
+  const todo = todoIdOf(job);
   if (job.visit !== undefined)
     say(draft, job.project, `${job.cause === "step" ? todo : job.cause === "repair" ? "repair" : job.node} ${text}`);
   else if (job.cause === "todo") say(draft, `todo ${todo}`, `job ${text}`);

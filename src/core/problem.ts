@@ -15,3 +15,7 @@ export interface Parsed<T> {
 export function describeProblem({ file, line, severity, message }: Problem): string {
   return `${file}:${line}: ${severity === "warning" ? "warning: " : ""}${message}`;
 }
+
+export function isError({ severity }: Problem): boolean {
+  return severity === "error";
+}

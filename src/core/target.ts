@@ -24,3 +24,6 @@ export interface Target {
   channel: Channel;
   to?: string;
 }
+
+/** Those that the settings can configure, and that a schedule can name. */
+export const SERVICE_CHANNELS = CHANNELS.filter((name) => !CHANNEL_FACTS[name].isConversation);

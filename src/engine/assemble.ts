@@ -1,18 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { secretVariables } from "../agent/extensions/secret-variables.ts";
-import { channelSecrets, tokenOf } from "../core/channels/address.ts";
-import type { Settings } from "../core/definitions.ts";
+import { tokenOf } from "../core/channels/address.ts";
 import { digest } from "../core/digest.ts";
-import { createSecretFilter } from "../secrets/create-filter.ts";
-import type { SecretFilter } from "../secrets/secret-filter.ts";
 import type { GitRepository } from "../store/git/git-repository.ts";
-import type { ReadSnapshot } from "../store/snapshot.ts";
 import type { Machine } from "../workspace/shell/shell.ts";
 import type { Workspaces } from "../workspace/workspaces.ts";
-import { realWorld } from "./real-world.ts";
 import type { Runtime, Surroundings } from "./runtime.ts";
 import { openTracer } from "./tracing/tracer.ts";
+import { realWorld } from "./world/real-world.ts";
 
 interface Parts extends Omit<Surroundings, "repository" | "workspaces" | "now" | "machine"> {
   /** What only the entry point knows of the machine. */
@@ -54,46 +49,4 @@ export function assemble({ runner, ...parts }: Parts): { runtime: Runtime; aroun
     resultsFolder: `${repository.gitDir}/forgeline/results`,
   };
   return { runtime, around };
-}
-
-/**
- * The run's secret filter, and a reader that keeps it up to date: the settings and the workflows can name secrets
- * whose variables do not look like one.
- */
-export function guardSecrets(env: NodeJS.ProcessEnv, token: string | undefined, plain: ReadSnapshot) {
-  const extra = new Set(token ? [token] : []);
-  let current = createSecretFilter(env, [...extra]);
-  const filter: SecretFilter = {
-    get values() {
-      return current.values;
-    },
-    mask: (text) => current.mask(text),
-    redact: (text) => current.redact(text),
-    find: (text) => current.find(text),
-  };
-  const read: ReadSnapshot = async (options) => {
-    const snapshot = await plain(options);
-    const { settings, workflows } = snapshot.definitions;
-    const nodes = [...workflows.values()].flatMap(({ nodes }) => [...nodes.values()]);
-    const commands = nodes.flatMap((node) =>
-      node.kind === "run" && node.command.kind === "own" ? node.command.command : [],
-    );
-    const known = extra.size;
-    for (const name of [...secretNames(settings), ...commands.flatMap(({ secrets }) => secrets)]) {
-      if (env[name]) extra.add(env[name]);
-    }
-    if (extra.size > known) current = createSecretFilter(env, [...extra]);
-    return snapshot;
-  };
-  return { filter, read };
-}
-
-function secretNames(settings: Settings): string[] {
-  const { providers, setup } = settings;
-  return [
-    ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []),
-    ...(setup?.secrets ?? []),
-    ...secretVariables(settings),
-    ...channelSecrets(settings),
-  ];
 }

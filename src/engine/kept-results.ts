@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../core/digest.ts";
 import type { JobEnded } from "../core/facts.ts";
+import { writeWhole } from "../files/write-whole.ts";
 
 /** Results on this machine that have not landed yet. Landing one twice does nothing, since its claim is gone. */
 export function keptResults(folder: string | undefined) {
@@ -15,8 +16,7 @@ export function keptResults(folder: string | undefined) {
     keep(result: JobEnded): void {
       if (!folder) return;
       mkdirSync(folder, { recursive: true });
-      writeFileSync(`${fileOf(result)}.part`, JSON.stringify(result));
-      renameSync(`${fileOf(result)}.part`, fileOf(result));
+      writeWhole(fileOf(result), JSON.stringify(result));
     },
     drop(result: JobEnded, { keepCopy = false }): void {
       if (folder && keepCopy) writeFileSync(`${fileOf(result)}.refused`, JSON.stringify(result));

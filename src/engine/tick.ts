@@ -2,11 +2,11 @@ import type { Fact, JobEnded } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { jobRequests } from "./job-requests.ts";
+import { type Landed, transact } from "./commit/transact.ts";
+import { jobRequests } from "./jobs/job-requests.ts";
 import { keptResults } from "./kept-results.ts";
 import { redactAll } from "./redact-all.ts";
 import type { Runtime } from "./runtime.ts";
-import { type Landed, transact } from "./transact.ts";
 
 /** An offer is made again when the branch moved under it. Every other effect gets one try a tick. */
 const OFFER_TRIES = 3;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Bot } from "../core/definitions.ts";
+import { type Bot, ENGINE_NAMES } from "../core/definitions.ts";
 import type { Parsed, Problem } from "../core/problem.ts";
 import { nearest } from "../core/suggest.ts";
 import { check, conclude, fields } from "./check.ts";
@@ -20,7 +20,7 @@ const schema = v.object({
   description: v.optional(text),
   // Copilot's files may list several models.
   model: v.optional(v.unknown()),
-  engine: v.optional(choice(["claude-code", "codex", "copilot"])),
+  engine: v.optional(choice(ENGINE_NAMES)),
   temperature: v.optional(v.pipe(amount, v.maxValue(2, "must be between 0 and 2."))),
   tools: v.optional(list),
   allowed_tools: v.optional(list),

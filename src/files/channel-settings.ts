@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { ChannelSettings } from "../core/definitions.ts";
-import { CHANNEL_FACTS, CHANNELS } from "../core/target.ts";
+import { SERVICE_CHANNELS } from "../core/target.ts";
 import { fields } from "./check.ts";
 import { flag, listWith, scalar } from "./scalars.ts";
 import { defined, httpUrl, variableName } from "./shared-schemas.ts";
@@ -34,10 +34,5 @@ function channel(schema: v.GenericSchema<unknown, v.InferOutput<typeof service>>
 
 /** The settings' `channels`. */
 export const channelSettings = fields(
-  Object.fromEntries(
-    CHANNELS.filter((name) => !CHANNEL_FACTS[name].isConversation).map((name) => [
-      name,
-      v.optional(channel(name === "github" ? github : service)),
-    ]),
-  ),
+  Object.fromEntries(SERVICE_CHANNELS.map((name) => [name, v.optional(channel(name === "github" ? github : service))])),
 );

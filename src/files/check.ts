@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import type { Parsed, Problem } from "../core/problem.ts";
+import { isError, type Parsed, type Problem } from "../core/problem.ts";
 import { nearest, suggest } from "../core/suggest.ts";
 import type { Document } from "./document.ts";
 import { quote } from "./scalars.ts";
-import type { Path } from "./yaml-data.ts";
+import type { Path } from "./syntax/yaml-data.ts";
 
 export const MOST_PROBLEMS = 100;
 
@@ -57,7 +57,7 @@ export const isText = (typed: unknown) => typeof typed === "string";
 
 /** Puts problems in the order of their lines, and withholds the value if any is an error. */
 export function conclude<T>(value: T | undefined, problems: Problem[]): Parsed<T> {
-  const errors = problems.filter(({ severity }) => severity === "error");
+  const errors = problems.filter(isError);
   const ranked = [...errors, ...problems.filter(({ severity }) => severity !== "error")];
   const shown = new Set(ranked.slice(0, MOST_PROBLEMS));
   const sorted = problems.filter((problem) => shown.has(problem)).sort((a, b) => a.line - b.line);

@@ -1,10 +1,10 @@
 import type { Parsed } from "../core/problem.ts";
-import { refuseConflictInMarkdown } from "./conflicts.ts";
-import { Flaw, lineAt } from "./flaw.ts";
-import { parseYaml, type Tree } from "./parse-yaml.ts";
-import { readSimpleFrontMatter } from "./simple-front-matter.ts";
-import { decode, splitDocument } from "./split-document.ts";
-import { dataOf, lineFinder, type Path } from "./yaml-data.ts";
+import { refuseConflictInMarkdown } from "./syntax/conflicts.ts";
+import { Flaw, lineAt } from "./syntax/flaw.ts";
+import { parseYaml, type Tree } from "./syntax/parse-yaml.ts";
+import { readSimpleFrontMatter } from "./syntax/simple-front-matter.ts";
+import { decode, splitDocument } from "./syntax/split-document.ts";
+import { dataOf, lineFinder, type Path } from "./syntax/yaml-data.ts";
 
 export interface Document {
   /** Strings, lists and maps. Top-level keys are in lower case, and empty values are left out. */

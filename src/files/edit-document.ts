@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { isCollection, isMap, isPair, type ParsedNode } from "yaml";
 import { Failure } from "../core/failure.ts";
-import { Flaw, lineAt } from "./flaw.ts";
-import { parseYaml, type Tree } from "./parse-yaml.ts";
-import { render } from "./render-yaml.ts";
-import { readSimpleFrontMatter } from "./simple-front-matter.ts";
-import { decode, splitDocument } from "./split-document.ts";
-import { dataOf } from "./yaml-data.ts";
+import { Flaw, lineAt } from "./syntax/flaw.ts";
+import { parseYaml, type Tree } from "./syntax/parse-yaml.ts";
+import { render } from "./syntax/render-yaml.ts";
+import { readSimpleFrontMatter } from "./syntax/simple-front-matter.ts";
+import { decode, splitDocument } from "./syntax/split-document.ts";
+import { dataOf } from "./syntax/yaml-data.ts";
 
 /** A new file. The final newline is added here, and reading takes it off again. */
 export function writeDocument(data: Record<string, unknown>, body: string): string {

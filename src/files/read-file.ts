@@ -1,7 +1,8 @@
 import { basename } from "node:path/posix";
 import * as v from "valibot";
-import type { Bot, Settings, Skill, Workflow, WorkflowNode } from "../core/definitions.ts";
+import type { Bot, Settings, Skill } from "../core/definitions.ts";
 import type { Parsed, Problem } from "../core/problem.ts";
+import type { PlainWorkflow } from "../core/projects/workflow-of.ts";
 import {
   type Control,
   FORMAT,
@@ -31,7 +32,7 @@ export interface Contents {
   /** Its id, and its name if it gives none, are empty: they depend on the settings. */
   bot: Bot;
   skill: Skill;
-  workflow: Omit<Workflow, "nodes"> & { nodes: WorkflowNode[] };
+  workflow: PlainWorkflow;
   project: v.InferOutput<typeof schemas.projectSchema> & { goal: string };
   progress: Progress;
   todo: Todo;

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { readTime } from "../core/deadlines.ts";
+import { Failure } from "../core/failure.ts";
 import { readDuration } from "../core/read-duration.ts";
 import { suggest } from "../core/suggest.ts";
 
@@ -99,4 +100,11 @@ export function listOf(pattern: RegExp, expected: string) {
       v.regex(pattern, ({ input }) => `cannot be ${quote(input)}. Write ${expected}.`),
     ),
   );
+}
+
+/** A value that comes from no file, such as an option's. `name` starts the sentence that says what is wrong. */
+export function readTyped<T>(name: string, schema: v.GenericSchema<string, T>, typed: string): T {
+  const result = v.safeParse(schema, typed);
+  if (!result.success) throw new Failure(`${name} ${result.issues[0].message}`);
+  return result.output;
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { JobLimits } from "../core/definitions.ts";
-import { ODD_SPACE } from "./parse-yaml.ts";
 import { amount, duration, listOf, listWith, positiveCount, scalar, text } from "./scalars.ts";
+import { ODD_SPACE } from "./syntax/parse-yaml.ts";
 
 export const MODEL_NAME = /^[\w.-]+:\S/;
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;

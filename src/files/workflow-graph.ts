@@ -1,5 +1,5 @@
 import type { Workflow, WorkflowNode } from "../core/definitions.ts";
-import type { Path } from "./yaml-data.ts";
+import type { Path } from "./syntax/yaml-data.ts";
 
 /** A name in a node, and the path from the node to where it is written. */
 interface Mention {

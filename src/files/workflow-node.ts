@@ -51,11 +51,10 @@ export const NODE_SCHEMAS = {
     branches: v.optional(v.array(EXIT_BRANCH), []),
   }),
   end: v.object({ ...common, terminal }),
-};
+} satisfies Record<Kind, v.GenericSchema>;
 
-export type Kind = keyof typeof NODE_SCHEMAS;
+export type Kind = WorkflowNode["kind"];
 type Typed<K extends Kind> = v.InferOutput<(typeof NODE_SCHEMAS)[K]>;
-export type TypedNode = Typed<Kind>;
 
 export interface NodeContext {
   id: string;
@@ -66,22 +65,35 @@ export interface NodeContext {
   refuse(key: string, message: string): void;
 }
 
+/** A node is of one of these kinds when it has a key of that name. */
+const KEYED_KINDS = (Object.keys(NODE_SCHEMAS) as Kind[]).filter((kind) => kind !== "task" && kind !== "end");
+
 export function kindOf(data: Record<string, unknown>): Kind {
-  if ("gate" in data) return "gate";
-  if ("run" in data) return "run";
+  const keyed = KEYED_KINDS.find((kind) => kind in data);
+  if (keyed) return keyed;
   const onlyEnds = v.safeParse(flag, data.terminal).output === true && !("task" in data) && !("bot" in data);
   return onlyEnds ? "end" : "task";
 }
 
-export function nodeOf(typed: TypedNode, context: NodeContext): WorkflowNode {
-  const base = (visits: number) => ({ id: context.id, line: context.line, maxVisits: typed.max_visits ?? visits });
-  if ("gate" in typed) return defined({ ...base(20), ...gateOf(typed, context) });
-  if ("run" in typed) return defined({ ...base(20), ...runOf(typed, context) });
-  if ("task" in typed) return defined({ ...base(5), ...taskOf(typed, context) });
-  return { ...base(5), kind: "end" };
-}
-
 type Own<N> = Omit<N, "id" | "line" | "maxVisits">;
+
+const BUILDERS: {
+  [K in Kind]: {
+    maxVisits: number;
+    build(typed: Typed<K>, context: NodeContext): Own<Extract<WorkflowNode, { kind: K }>>;
+  };
+} = {
+  task: { maxVisits: 5, build: taskOf },
+  gate: { maxVisits: 20, build: gateOf },
+  run: { maxVisits: 20, build: runOf },
+  end: { maxVisits: 5, build: () => ({ kind: "end" }) },
+};
+
+export function nodeOf<K extends Kind>(kind: K, typed: Typed<K>, context: NodeContext): WorkflowNode {
+  const { maxVisits, build } = BUILDERS[kind];
+  const base = { id: context.id, line: context.line, maxVisits: typed.max_visits ?? maxVisits };
+  return defined({ ...base, ...build(typed, context) }) as WorkflowNode;
+}
 
 function refuseSecondWayOn(ways: Record<string, unknown>, { refuse }: NodeContext): void {
   const [first, second] = Object.keys(ways).filter((key) => ways[key]);

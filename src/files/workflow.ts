@@ -7,9 +7,9 @@ import { check, conclude, fields, MOST_PROBLEMS } from "./check.ts";
 import { type Document, readYaml } from "./document.ts";
 import { flag, list, quote, text } from "./scalars.ts";
 import { defined, filledText } from "./shared-schemas.ts";
+import type { Path } from "./syntax/yaml-data.ts";
 import { reachableFrom, reportsReadBy, reportsWrittenBy, targetsIn } from "./workflow-graph.ts";
 import { CONDITION_BRANCH, EXIT_BRANCH, type Kind, kindOf, NODE_SCHEMAS, nodeOf } from "./workflow-node.ts";
-import type { Path } from "./yaml-data.ts";
 
 export const MAX_NODES = 500;
 const NODE_ID = /^[\p{L}\p{M}\p{N}_-]{1,60}$/u;
@@ -110,7 +110,7 @@ function readNode(reading: Reading, id: string, data: unknown, bot: string): Wor
   }
   const { value, problems } = check(NODE_SCHEMAS[kind], reading.document, reading.file, path);
   for (const problem of problems) reading.problems.push(problem);
-  return value && nodeOf(value, { id, line: reading.document.lineOf(path), bot, refuse });
+  return value && nodeOf(kind, value, { id, line: reading.document.lineOf(path), bot, refuse });
 }
 
 /** Another tool's keys are harmless, but a slip or a key in the wrong place means that something would not happen. */

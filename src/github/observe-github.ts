@@ -4,13 +4,12 @@ import { messageOf } from "../core/failure.ts";
 import { hasEnded, type Job } from "../core/records.ts";
 import { REQUEST_WINDOW_MS } from "./chat/find-requests.ts";
 import type { Comment } from "./forge.ts";
-import { readLateAnswer, watchUnknownMerge } from "./gates/between-gates.ts";
-import { LABEL } from "./gates/marker.ts";
-import { mayAnswer } from "./gates/may-answer.ts";
+import { watchUnknownMerge } from "./gates/between-gates.ts";
 import { quietGates } from "./gates/quiet-gates.ts";
-import { readCommand } from "./gates/read-command.ts";
-import type { Stage } from "./gates/show-gate.ts";
 import { watchGate, watchPull, watchStray } from "./gates/watch-threads.ts";
+import { readSteering } from "./read-steering.ts";
+import type { Stage } from "./stage.ts";
+import { LABEL } from "./text/marker.ts";
 
 /** How far back a sweep looks for a command whose event was lost. A gate's own thread is read whole. */
 const COMMAND_WINDOW_MS = 2 * DAY;
@@ -75,22 +74,6 @@ export async function observeGitHub(
     facts.push(...(await Promise.all(readings.slice(start, start + 8).map((read) => attempt(read())))).flat());
   }
   return { facts, failures: [...new Set(failures)], comments };
-}
-
-async function readSteering(stage: Stage, comment: Comment): Promise<Fact[]> {
-  const { id, thread, body, edited, author } = comment;
-  const { control, projects } = stage.snapshot.state;
-  const read = readCommand(body);
-  if (edited || read?.kind !== "command") return [];
-  const { name: command, words } = read;
-  if (command === "changes" || command === "reject") return readLateAnswer(stage, comment, read);
-  if (command !== "pause" && command !== "resume" && command !== "cancel") return [];
-
-  const isAll = command !== "cancel" && /^all\b/i.test(words);
-  const project = isAll ? undefined : [...projects.values()].find(({ progress }) => progress.threads.includes(thread));
-  if (!isAll && !project) return [];
-  if (id <= (project?.progress ?? control).last_command || !(await mayAnswer(stage, author))) return [];
-  return [{ kind: "command", command, project: project?.id, by: `@${author.login}`, comment: { id, thread } }];
 }
 
 async function watchHolder({ forge }: Stage, { id, claim }: Job): Promise<Fact[]> {

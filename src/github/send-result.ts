@@ -1,10 +1,10 @@
 import { digest } from "../core/digest.ts";
 import type { Message } from "../core/records.ts";
+import { isOurs } from "./authors.ts";
 import type { Forge } from "./forge.ts";
-import { defuse } from "./gates/inert.ts";
-import { markerIn, markerLine } from "./gates/marker.ts";
-import { sendNotice } from "./gates/send-notice.ts";
-import { isOurs } from "./gates/show-gate.ts";
+import { sendNotice } from "./send-notice.ts";
+import { defuse } from "./text/inert.ts";
+import { markerIn, markerLine } from "./text/marker.ts";
 
 /** Not the gates' label, on which a comment or a closing starts a runner. */
 const LABEL = "forgeline-results";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { CommandGiven } from "../core/facts.ts";
-import { whyNotHere } from "../engine/conversation/news.ts";
+import { whyNotHere } from "../engine/agents/model-for.ts";
 import { answerGate } from "../engine/operations/answer.ts";
 import { jobNamed } from "../engine/operations/read-jobs.ts";
 import { spawn } from "../engine/operations/spawn.ts";

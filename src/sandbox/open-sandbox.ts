@@ -9,7 +9,8 @@ import { findConfinement, installConfinement } from "./find-confinement.ts";
 import { Gateway } from "./gateway.ts";
 import { hostRules, isThisMachine } from "./hosts.ts";
 import { freePort } from "./local-port.ts";
-import { makeOwnFolders, type OwnFolders, removeFolder } from "./own-folders.ts";
+import { makeOwnFolders, type OwnFolders } from "./own-folders.ts";
+import { removeFolder } from "./remove-folder.ts";
 import type { CommandResult, Sandbox, SandboxCommand, SandboxOptions, SandboxProbe } from "./sandbox.ts";
 import { supervise } from "./supervise.ts";
 

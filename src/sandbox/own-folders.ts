@@ -1,8 +1,5 @@
-import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 
 export interface OwnFolders {
   /** Holds `tmp`, and `home` unless that is kept elsewhere. Commands cannot write here. */
@@ -43,13 +40,4 @@ function makeHome(home: string, cache: string, userHome: string): void {
   writeFileSync(inHome(".config/pnpm/rc"), `store-dir=${join(cache, "pnpm")}\n`);
   const versions = join(userHome, ".tool-versions");
   if (existsSync(versions)) copyFileSync(versions, inHome(".tool-versions"));
-}
-
-/** Neither `rm` nor `chmod -R` follows a link. */
-export async function removeFolder(folder: string): Promise<void> {
-  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 2 });
-  await remove().catch(async () => {
-    await promisify(execFile)("/bin/chmod", ["-R", "u+rwX", folder]);
-    await remove();
-  });
 }

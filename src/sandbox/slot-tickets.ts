@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { writeWhole } from "../files/write-whole.ts";
 
 // A ticket is a listening socket whose name gives its place in the queue, with a note beside it. The kernel closes the
 // socket however its process ends, which is how others learn that the place is free.
@@ -52,8 +54,7 @@ export async function takeTicket(dir: string, label: string): Promise<Ticket> {
       name,
       write(state) {
         const note: Note = { label, pid: process.pid, since: new Date().toISOString(), state };
-        writeFileSync(`${path}.new`, JSON.stringify(note));
-        renameSync(`${path}.new`, `${path}.json`);
+        writeWhole(`${path}.json`, JSON.stringify(note));
       },
       release() {
         server.close();
@@ -89,7 +90,7 @@ async function watch(path: string): Promise<Watched | undefined> {
   );
   if (code === "ECONNREFUSED" || code === "ENOENT") return void remove(path);
   // Any other error, such as a full backlog, leaves it open whether the process lives.
-  const ended = code ? new Promise<void>((resolve) => setTimeout(resolve, BUSY_RETRY_MS)) : closed;
+  const ended = code ? sleep(BUSY_RETRY_MS) : closed;
   return { note: () => readNote(path), ended, stop: () => socket.destroy() };
 }
 

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
+import { LONGEST_TIMER_MS } from "../core/deadlines.ts";
 import { cappedText } from "./capped-text.ts";
 import type { CommandEnding, CommandResult, SandboxCommand } from "./sandbox.ts";
 
@@ -19,7 +20,6 @@ export const DATA_FD = 4;
 export const CHANNEL_FD = 5;
 
 export const DEFAULT_MAX_OUTPUT = 100_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 2000;
 
 /**

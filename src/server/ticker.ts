@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import type { Fact } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
+import { goneHolders } from "../core/jobs/gone-holders.ts";
+import { backgroundWork } from "../engine/background-work.ts";
 import { keptResults } from "../engine/kept-results.ts";
 import type { LocalSquad } from "../engine/open-local.ts";
 import { isThisProcess } from "../engine/processes.ts";
@@ -44,7 +46,6 @@ export function startTicker(squad: Pick<LocalSquad, "runtime" | "handOff">, firs
   const ticks = new EventEmitter().setMaxListeners(0);
   /** The claims whose jobs are at work, as `job nonce`. */
   const working = new Set<string>();
-  const pending = new Set<Promise<unknown>>();
   const health: ReturnType<Ticker["health"]> = { isFailing: false };
   let latest = first;
   let queuedSweep: Promise<TickOutcome> | undefined;
@@ -53,10 +54,7 @@ export function startTicker(squad: Pick<LocalSquad, "runtime" | "handOff">, firs
   const catchUp = () => turn((runtime) => tick(runtime, { observe: false, lands: true }));
   const submit: Submit = async (facts) => (await turn((runtime) => tick(runtime, { facts, observe: false }))).snapshot;
 
-  function track(work: Promise<unknown>): void {
-    const settled: Promise<unknown> = work.catch(warn).finally(() => pending.delete(settled));
-    pending.add(settled);
-  }
+  const { track, idle } = backgroundWork(warn);
 
   const work: World["work"] = async (job, snapshot) => {
     const claim = `${job.id} ${job.claim?.nonce}`;
@@ -89,10 +87,10 @@ export function startTicker(squad: Pick<LocalSquad, "runtime" | "handOff">, firs
 
   /** A claim can land although its push seems to fail. Its holder lives on, so nobody else would free it. */
   function forgottenClaims({ state }: Snapshot): Fact[] {
-    return [...state.jobs.values()].flatMap(({ id, claim }): Fact[] =>
-      claim && isThisProcess(claim.holder) && !working.has(`${id} ${claim.nonce}`)
-        ? [{ kind: "holder-gone", job: id, nonce: claim.nonce, how: "ended" }]
-        : [],
+    return goneHolders(
+      state,
+      "ended",
+      ({ holder, nonce }, job) => isThisProcess(holder) && !working.has(`${job} ${nonce}`),
     );
   }
 
@@ -121,9 +119,7 @@ export function startTicker(squad: Pick<LocalSquad, "runtime" | "handOff">, firs
       queuedSweep ??= turn(sweepNow);
       return queuedSweep;
     },
-    async idle() {
-      while (pending.size > 0) await Promise.all(pending);
-    },
+    idle,
     async flush() {
       if (kept.all().length > 0) await catchUp();
     },

@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { modelProblem } from "../agent/models/choose-model.ts";
 import type { Settings } from "../core/definitions.ts";
 import { Failure } from "../core/failure.ts";
+import { SETTINGS_FILE } from "../core/layout.ts";
 import { readYaml } from "../files/document.ts";
 import { readSettings } from "../files/settings.ts";
 import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
@@ -54,8 +55,6 @@ export interface InitResult {
   nextSteps: string[];
 }
 
-const SETTINGS = "forgeline.yml";
-
 /** Adds what is missing and overwrites nothing. Input is checked before the first write. */
 export async function init(options: InitOptions): Promise<InitResult> {
   const { root, packageDir, defaultBranch, protectedBranch = false } = options;
@@ -64,12 +63,12 @@ export async function init(options: InitOptions): Promise<InitResult> {
   }
   const exists = (path: string) => lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
   const source = chooseAction(root, packageDir, options.action);
-  const { text, settings, stateBranch } = chooseSettings(options, exists(SETTINGS));
+  const { text, settings, stateBranch } = chooseSettings(options, exists(SETTINGS_FILE));
   const statePath = settings.state.path;
 
   const installed = readInstalled(root) ?? { version, files: {} };
   const shipped = shippedFiles({ packageDir, source, defaultBranch, settings });
-  const files: Files = { [SETTINGS]: text, ...shipped };
+  const files: Files = { [SETTINGS_FILE]: text, ...shipped };
   if (!stateBranch && publishesEverything(root) && holdsOnlyState(join(root, statePath))) {
     files[`${statePath}/.npmignore`] = NPM_IGNORE;
   }
@@ -131,17 +130,17 @@ export async function init(options: InitOptions): Promise<InitResult> {
 
 function chooseSettings(options: InitOptions, hasFile: boolean) {
   const { root, model } = options;
-  const kept = hasFile ? readFileSync(join(root, SETTINGS)) : undefined;
+  const kept = hasFile ? readFileSync(join(root, SETTINGS_FILE)) : undefined;
   const existing = kept && parseKeptSettings(kept);
   const stateBranch = chooseStateBranch(options, existing?.state.branch);
   const statePath = existing?.state.path ?? freeStatePath(root);
-  if (kept && !readInstalled(root)) refuseUnchosenFolders(root, readYaml(SETTINGS, kept).value?.data, stateBranch);
+  if (kept && !readInstalled(root)) refuseUnchosenFolders(root, readYaml(SETTINGS_FILE, kept).value?.data, stateBranch);
   const home = existing?.home ?? freeHome(root);
   const text = Buffer.from(
     settingsFile({ model, stateBranch, statePath, home, ...(options.commands ?? proposeCommands(root)) }),
   );
   // Reading the new text checks the options, even where an existing file is kept in its place.
-  const fresh = readSettings(SETTINGS, text);
+  const fresh = readSettings(SETTINGS_FILE, text);
   if (!fresh.value) throw new Failure(fresh.problems.map(({ message }) => message).join("\n"));
   const settings = existing ?? fresh.value;
   const problem = model && modelProblem(model, settings);
@@ -150,8 +149,8 @@ function chooseSettings(options: InitOptions, hasFile: boolean) {
 }
 
 function parseKeptSettings(bytes: Buffer): Settings {
-  const { value, problems } = readSettings(SETTINGS, bytes);
-  if (!value) throw new Failure(`${SETTINGS} has errors. Fix them, then run init again.`, { findings: problems });
+  const { value, problems } = readSettings(SETTINGS_FILE, bytes);
+  if (!value) throw new Failure(`${SETTINGS_FILE} has errors. Fix them, then run init again.`, { findings: problems });
   return value;
 }
 
@@ -159,7 +158,7 @@ function chooseStateBranch(options: InitOptions, configured: string | undefined)
   const { stateBranch: asked, defaultBranch, protectedBranch } = options;
   if (asked !== undefined && configured !== undefined && asked !== configured) {
     throw new Failure(
-      `${SETTINGS} keeps the state on "${configured}", not "${asked}". Edit state.branch there, or leave the option out.`,
+      `${SETTINGS_FILE} keeps the state on "${configured}", not "${asked}". Edit state.branch there, or leave the option out.`,
     );
   }
   const branch = configured ?? asked ?? (protectedBranch ? "forgeline-state" : defaultBranch);

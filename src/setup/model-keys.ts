@@ -1,8 +1,6 @@
-import { chooseModel } from "../agent/models/choose-model.ts";
+import { chooseModel, USUAL_KEY_VARIABLES } from "../agent/models/choose-model.ts";
 import { channelSecrets } from "../core/channels/address.ts";
 import type { Settings } from "../core/definitions.ts";
-
-const BUILT_IN = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"];
 
 /** The secrets that the workflows pass to the Action. GitHub keeps names that start with GITHUB_ for itself. */
 export function passedKeys(settings: Settings): string[] {
@@ -11,7 +9,9 @@ export function passedKeys(settings: Settings): string[] {
 }
 
 function modelKeys({ providers }: Settings): string[] {
-  return [...new Set([...BUILT_IN, ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? [])])];
+  return [
+    ...new Set([...USUAL_KEY_VARIABLES, ...Object.values(providers).flatMap(({ apiKeyEnv }) => apiKeyEnv ?? [])]),
+  ];
 }
 
 /** The secrets of which any one lets the default model run. Empty when it needs none. */

@@ -1,4 +1,5 @@
 import type { Settings } from "../core/definitions.ts";
+import { shellWord } from "../core/shell-word.ts";
 import { commandFor } from "./choose-action.ts";
 import { neededKeys } from "./model-keys.ts";
 import { runGit } from "./run-git.ts";
@@ -44,7 +45,7 @@ export function nextSteps(situation: Situation): string[] {
     !hasOrigin && "Create the repository on GitHub, as the remote origin:\ngh repo create --private --source .",
     ...commitStep(situation),
     unpushedStateBranch &&
-      `Push the state branch, and leave it out of your branch protection:\ngit push origin ${word(unpushedStateBranch)}`,
+      `Push the state branch, and leave it out of your branch protection:\ngit push origin ${shellWord(unpushedStateBranch)}`,
     key &&
       `Add your model key under Settings > Secrets and variables > Actions${otherKeys.length > 0 ? ` (${otherKeys.join(", ")} work too)` : ""}, or run:\ngh secret set ${key}`,
     'Under Settings > Actions > General, turn on "Allow GitHub Actions to create and approve pull requests". Without it, Forgeline gives you a link to open each one yourself.',
@@ -61,7 +62,7 @@ function commitStep({ root, paths, defaultBranch, protectedBranch }: Situation):
   const pending = paths.map((path) => ({ path, status: status(path) })).filter(({ status }) => status !== "");
   if (pending.length === 0) return [];
   const force = pending.some(({ status }) => /^!!/m.test(status)) ? "--force " : "";
-  const commit = `git add ${force}${pending.map(({ path }) => word(path)).join(" ")}\ngit commit -m "Set up Forgeline"`;
+  const commit = `git add ${force}${pending.map(({ path }) => shellWord(path)).join(" ")}\ngit commit -m "Set up Forgeline"`;
   const push = "git push -u origin HEAD";
   const onDefault = runGit(root, ["branch", "--show-current"]).output.trim() === defaultBranch;
   if (onDefault && !protectedBranch) return [`Commit and push the files:\n${commit}\n${push}`];
@@ -69,8 +70,4 @@ function commitStep({ root, paths, defaultBranch, protectedBranch }: Situation):
   return [
     `Get the files onto ${defaultBranch} by merging a pull request:\n${branch}${commit}\n${push}\ngh pr create --fill`,
   ];
-}
-
-function word(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

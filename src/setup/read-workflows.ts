@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { parse } from "yaml";
-import { isRelayed } from "../core/relayed-events.ts";
+import { isRelayed } from "../github/relayed-events.ts";
 import type { Repository } from "../store/repository.ts";
 
 /** A job of a GitHub workflow that runs the Action and takes work. */

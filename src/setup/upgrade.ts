@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { createTwoFilesPatch } from "diff";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Settings } from "../core/definitions.ts";
 import { EXIT, Failure } from "../core/failure.ts";
 import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
@@ -80,8 +80,8 @@ export function upgrade(options: UpgradeOptions): Upgrade {
 }
 
 export function diffToShipped(path: string, found: string, shipped: string): string {
-  const patch = createTwoFilesPatch(path, path, asSaved(found), shipped, "yours", "shipped", { context: 3 });
-  return patch.slice(patch.indexOf("--- "));
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(path, path, asSaved(found), shipped, "yours", "shipped", options);
 }
 
 function stepFor(

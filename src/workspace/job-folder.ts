@@ -1,6 +1,7 @@
-import { chmod, mkdir, mkdtemp, readdir, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { removeFolder } from "../sandbox/remove-folder.ts";
 import type { GitRepository } from "../store/git/git-repository.ts";
 import { makeGitDirectory } from "../store/git/make-git-directory.ts";
 import { pathScope } from "../store/git/path-scope.ts";
@@ -39,7 +40,7 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
   const unused = NEVER_SOURCE.filter((name) => !tracked.some(({ path }) => `/${path}`.includes(`/${name}/`)));
   await writeFile(join(home, "git", "info", "exclude"), unused.map((name) => `${name}/\n`).join(""));
   await runGit(git, ["read-tree", "--reset", "-u", tree]).catch(async (error) => {
-    await remove(home);
+    await removeFolder(home);
     throw error;
   });
   const inTurn = turnsInProcess();
@@ -110,7 +111,7 @@ export async function openJobFolder(repository: GitRepository, tree: string): Pr
     files: async () => fields(pathList(await files())),
     snapshot: () => inTurn(() => stage().then(() => gitText(git, ["write-tree"]))),
     restore: (paths) => inTurn(() => restore(paths)),
-    close: () => inTurn(() => remove(home)),
+    close: () => inTurn(() => removeFolder(home)),
   };
 }
 
@@ -128,18 +129,4 @@ async function isolatedGit(repository: GitRepository, gitDir: string, dir: strin
     GIT_CONFIG_COUNT: "0",
   };
   return configured({ cwd: dir, env }, [["core.excludesFile", "/dev/null"]]);
-}
-
-async function remove(home: string): Promise<void> {
-  const attempt = () => rm(home, { recursive: true, force: true, maxRetries: 2 });
-  // Some tools, such as Go, leave read-only folders.
-  await attempt().catch(() => makeWritable(home).then(attempt));
-}
-
-async function makeWritable(folder: string): Promise<void> {
-  // The removal that failed may still be at work in here.
-  await chmod(folder, 0o700).catch(() => {});
-  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-    if (entry.isDirectory()) await makeWritable(join(folder, entry.name));
-  }
 }

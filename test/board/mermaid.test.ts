@@ -4,7 +4,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
 import { newProgress } from "../../src/core/records.ts";
 import { readWorkflow } from "../../src/files/workflow.ts";
-import { drawWorkflow } from "../../src/github/gates/draw-workflow.ts";
+import { drawWorkflow } from "../../src/github/text/draw-workflow.ts";
 
 const at = (...nodes: string[]) => ({
   phase: nodes.at(-1),

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.ts";
 import { readCommandLine } from "../../src/cli/read-command-line.ts";
+import { COMMANDS } from "../../src/cli/tables/all-commands.ts";
 import { cliIn, finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
 import { wordsOf } from "../support/command-line.ts";
 import { PACKAGE, scratch, writeFiles } from "../support/scratch.ts";

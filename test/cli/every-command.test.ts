@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Command } from "../../src/cli/command.ts";
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { COMMANDS } from "../../src/cli/tables/all-commands.ts";
 import { startModelList } from "../doubles/model-list-server.ts";
 import { cliIn, finish, GREET, MODEL_KEY, newSquad } from "../support/cli.ts";
 import { commandIn, wordsOf } from "../support/command-line.ts";

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import matter from "gray-matter";
 import { expect } from "vitest";
-import { assemble, guardSecrets } from "../../src/engine/assemble.ts";
+import { assemble } from "../../src/engine/assemble.ts";
+import { guardSecrets } from "../../src/engine/guard-secrets.ts";
 import { tick } from "../../src/engine/tick.ts";
 import { restForge } from "../../src/github/rest/rest-forge.ts";
 import { openRemote } from "../../src/store/git/open-remote.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { editDocument } from "../../src/files/edit-document.ts";
-import { parseYaml } from "../../src/files/parse-yaml.ts";
-import { render, renderAnything } from "../../src/files/render-yaml.ts";
-import { readSimpleFrontMatter } from "../../src/files/simple-front-matter.ts";
-import { dataOf } from "../../src/files/yaml-data.ts";
+import { parseYaml } from "../../src/files/syntax/parse-yaml.ts";
+import { render, renderAnything } from "../../src/files/syntax/render-yaml.ts";
+import { readSimpleFrontMatter } from "../../src/files/syntax/simple-front-matter.ts";
+import { dataOf } from "../../src/files/syntax/yaml-data.ts";
 import { bytes } from "./world.ts";
 
 const RUNS = 3000;

@@ -6,11 +6,11 @@ import { cronProblem, slotAfter } from "../../src/core/schedules/cron.ts";
 import { readChoice } from "../../src/core/steps/read-choice.ts";
 import { readDocument } from "../../src/files/document.ts";
 import { editDocument } from "../../src/files/edit-document.ts";
-import { parseYaml } from "../../src/files/parse-yaml.ts";
 import { type FileKind, readFile } from "../../src/files/read-file.ts";
-import { readSimpleFrontMatter } from "../../src/files/simple-front-matter.ts";
-import { dataOf } from "../../src/files/yaml-data.ts";
-import { readCommand } from "../../src/github/gates/read-command.ts";
+import { parseYaml } from "../../src/files/syntax/parse-yaml.ts";
+import { readSimpleFrontMatter } from "../../src/files/syntax/simple-front-matter.ts";
+import { dataOf } from "../../src/files/syntax/yaml-data.ts";
+import { readCommand } from "../../src/github/text/read-command.ts";
 import { bytes, SAMPLES } from "./world.ts";
 
 /** FUZZ=100 tries a hundred times as many inputs. */

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { describe, expect, test } from "vitest";
-import { code, defuse, fenced, inert } from "../../src/github/gates/inert.ts";
-import { readCommand } from "../../src/github/gates/read-command.ts";
+import { code, defuse, fenced, inert } from "../../src/github/text/inert.ts";
+import { readCommand } from "../../src/github/text/read-command.ts";
 
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const visible = (text) => text.replaceAll("\u200b", "");

@@ -49,7 +49,7 @@ export const MUTANTS = {
     breaks: "no accepted write is lost",
   },
   forfeit: {
-    file: "src/core/jobs/end-job.ts",
+    file: "src/core/jobs/lose-claim.ts",
     from: "usd: job.claim?.usd ?? 0",
     to: "usd: 0",
     breaks: "spending stays within the limits",

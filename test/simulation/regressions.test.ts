@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { projectRequest } from "../../src/engine/operations/start-project.ts";
-import { realWorld } from "../../src/engine/real-world.ts";
 import { tick } from "../../src/engine/tick.ts";
+import { realWorld } from "../../src/engine/world/real-world.ts";
 import { createSecretFilter } from "../../src/secrets/create-filter.ts";
 import { snapshotReader } from "../../src/store/snapshot.ts";
 import { bodyOf, trailOf } from "./oracle/read-files.ts";

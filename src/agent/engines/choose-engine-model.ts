@@ -1,6 +1,6 @@
-import type { Settings } from "../../core/definitions.ts";
+import type { EngineName, Settings } from "../../core/definitions.ts";
 import { chooseModel, isBuiltIn, type ModelChoice } from "../models/choose-model.ts";
-import { ENGINES, type EngineName } from "./engines.ts";
+import { ENGINES } from "./engines.ts";
 
 const GITHUB_TOKEN = /^(gh[pousr]_|github_pat_)/;
 const GITHUB_VARIABLE = /(^|_)(GITHUB|GH)_TOKEN$/;

@@ -1,9 +1,7 @@
-import type { Bot } from "../../core/definitions.ts";
+import type { EngineName } from "../../core/definitions.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import type { CodingEngine } from "./coding-engine.ts";
 import { copilot } from "./copilot.ts";
-
-export type EngineName = NonNullable<Bot["engine"]>;
 
 export const ENGINES: Record<EngineName, CodingEngine> = { "claude-code": claudeCode, codex, copilot };

@@ -3,11 +3,12 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import type { EngineName } from "../../core/definitions.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { CA_VARIABLES } from "../../sandbox/environment.ts";
 import { turnsAcrossProcesses } from "../../store/git/take-turns.ts";
 import { clip } from "../loop/text-size.ts";
-import { ENGINES, type EngineName } from "./engines.ts";
+import { ENGINES } from "./engines.ts";
 
 /** What npm needs to find the user's registry. */
 const FOR_NPM = /^(PATH|HOME|TMPDIR|(https?|no)_proxy|npm_config_(registry|cafile))$/i;

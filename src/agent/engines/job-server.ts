@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
-/** As much as Anthropic takes. */
+/** The largest request that Anthropic's API takes. */
 export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;

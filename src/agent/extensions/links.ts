@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { isPair, parseDocument, visit } from "yaml";
-import { lineAt } from "../../files/flaw.ts";
+import { lineAt } from "../../files/syntax/flaw.ts";
 
 export interface Link {
   written: string;

@@ -1,7 +1,7 @@
 import { type Schema, Validator } from "@cfworker/json-schema";
 import * as v from "valibot";
 import type { Tool } from "../tool.ts";
-import { defineTool } from "../tools/define-tool.ts";
+import { defineOutsideTool } from "../tools/define-tool.ts";
 
 /** A tool whose input is held to someone else's JSON Schema. What `run` throws is the model's to read. */
 export function schemaTool(definition: {
@@ -19,7 +19,7 @@ export function schemaTool(definition: {
   });
 
   const tool = (asSent?: Record<string, unknown>) =>
-    defineTool({
+    defineOutsideTool({
       name,
       description,
       input: v.pipe(v.looseObject({}), v.metadata(parameters)),

@@ -1,10 +1,7 @@
-import { HARD_DEADLINE_GRACE_MS } from "../../core/deadlines.ts";
+import { HARD_DEADLINE_GRACE_MS, LONGEST_TIMER_MS } from "../../core/deadlines.ts";
 import { messageOf } from "../../core/failure.ts";
 import type { Session, SessionEnding } from "../session.ts";
 import type { Budget } from "./budget.ts";
-
-/** A longer timer would fire at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Gives `work` a signal that the caller or the hard deadline aborts, and makes an ending of whatever it throws. */
 export async function withinDeadline<End>(

@@ -28,6 +28,9 @@ const BUILT_IN = new Map([
 /** The variables that the built-in providers take their keys from. */
 export const KEY_VARIABLES: readonly string[] = [...BUILT_IN.values()].flatMap(({ variables }) => variables);
 
+/** The first of each provider's, which is the one that people are told to set. */
+export const USUAL_KEY_VARIABLES = [...BUILT_IN.values()].flatMap(({ variables }) => variables.slice(0, 1));
+
 /** `spec` is the bot's own model. Left out, the settings name one, or else the first key of `among` that is set does. */
 export function chooseModel(
   spec: string | undefined,

@@ -1,6 +1,6 @@
 import { Failure } from "../../core/failure.ts";
-import { Flaw } from "../../files/flaw.ts";
-import { decode } from "../../files/split-document.ts";
+import { Flaw } from "../../files/syntax/flaw.ts";
+import { decode } from "../../files/syntax/split-document.ts";
 import { textOf } from "../../files/text-of.ts";
 import type { ReadDefinition } from "./fragments.ts";
 import type { Guide } from "./system-prompt.ts";

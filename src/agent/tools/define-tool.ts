@@ -1,16 +1,29 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { messageOf } from "../../core/failure.ts";
+import type { ToolName } from "../../files/tool-names.ts";
 import type { Tool, ToolResult } from "../tool.ts";
 
 type Outcome<End> = string | ToolResult<End>;
 
-export function defineTool<Input extends v.GenericSchema<object>, End = never>(definition: {
+interface Definition<Input extends v.GenericSchema<object>, End> {
   name: string;
   description: string;
   input: Input;
   run(input: v.InferOutput<Input>, signal: AbortSignal): Outcome<End> | Promise<Outcome<End>>;
-}): Tool<End> {
+}
+
+/** A built-in tool. No bot's file could grant one that `tool-names.ts` lacks, so the compiler refuses such a name. */
+export function defineTool<Input extends v.GenericSchema<object>, End = never>(
+  definition: Definition<Input, End> & { name: ToolName },
+): Tool<End> {
+  return defineOutsideTool(definition);
+}
+
+/** A tool that a user's module, an MCP server or another product has named. */
+export function defineOutsideTool<Input extends v.GenericSchema<object>, End = never>(
+  definition: Definition<Input, End>,
+): Tool<End> {
   const { name, description, input, run } = definition;
   // Checks that JSON Schema cannot state are left out of it, and still made. Gemini refuses "$schema".
   const { $schema: _, ...parameters } = toJsonSchema(input, { errorMode: "ignore", typeMode: "input" });
@@ -50,3 +63,6 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   const field = v.getDotPath(issue) ?? "input";
   return issue.input === undefined ? `"${field}" is required.` : `"${field}": ${issue.message}`;
 }
+
+/** An optional text in a tool's input, with words for the model. */
+export const optionalText = (description: string) => v.optional(v.pipe(v.string(), v.description(description)));

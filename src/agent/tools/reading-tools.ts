@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import * as v from "valibot";
 import type { FileView } from "../../workspace/workspaces.ts";
 import type { Tool } from "../tool.ts";
-import { defineTool } from "./define-tool.ts";
+import { defineTool, optionalText } from "./define-tool.ts";
 import { locate, readBytes } from "./locate.ts";
 
 const PAGE_LINES = 2000;
@@ -18,8 +18,8 @@ const count = (description: string) =>
   v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.description(description)));
 
 const scope = {
-  path: v.optional(v.pipe(v.string(), v.description("A folder or file"))),
-  glob: v.optional(v.pipe(v.string(), v.description("Such as *.ts or src/**/*.md"))),
+  path: optionalText("A folder or file"),
+  glob: optionalText("Such as *.ts or src/**/*.md"),
 };
 
 export function readingTools(worktree: FileView): Tool[] {

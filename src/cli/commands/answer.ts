@@ -3,7 +3,7 @@ import { answerGate } from "../../engine/operations/answer.ts";
 import { gateNamed } from "../../engine/operations/look-up.ts";
 import { gateView } from "../../engine/views.ts";
 import type { Run } from "../command.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 import { refuseEditedReports } from "../unseen-edits.ts";
 
 export function answerCommand(verdict: Verdict): Run {

@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { boardReader } from "../../board/read-board.ts";
 import { PAGE_START, renderPage } from "../../board/render-page.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
-import { type Run, textOption } from "../command.ts";
-import { openCopy } from "../open-copy.ts";
+import { localFlag, type Run, textOption } from "../command.ts";
+import { openCopy } from "../open/copy.ts";
 
 export const board: Run = async (invocation) => {
   const { checkout, snapshot, source } = await openCopy(invocation);
@@ -19,7 +19,7 @@ export const board: Run = async (invocation) => {
     source,
     name: basename(checkout.root),
     now: new Date().toISOString(),
-    flags: invocation.options.local ? " --local" : "",
+    flags: localFlag(invocation),
   });
   // In the git directory, the page is never committed by mistake.
   const file = resolve(invocation.cwd, textOption(invocation, "out") ?? join(checkout.gitDir, "forgeline/board.html"));

@@ -1,6 +1,6 @@
 import { titleOf } from "../../core/title.ts";
 import type { Run } from "../command.ts";
-import { openCopy } from "../open-copy.ts";
+import { openCopy } from "../open/copy.ts";
 import { columns } from "../print.ts";
 
 export const botList: Run = async (invocation) => {

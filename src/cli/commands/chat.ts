@@ -7,7 +7,7 @@ import { gitIn } from "../../store/git/run-git.ts";
 import { viewFiles } from "../../workspace/view-files.ts";
 import { type Run, textOption } from "../command.ts";
 import { confirmDecision } from "../confirm-decision.ts";
-import { openTerminal } from "../open-terminal.ts";
+import { openTerminal } from "../open/terminal.ts";
 
 export const chat: Run = async (invocation) => {
   const { cwd, env, args, options } = invocation;

@@ -1,10 +1,11 @@
 import { EXIT } from "../../core/failure.ts";
 import { type BotHealth, compareJobs, FEWEST_JOBS, type Health, type Measure } from "../../core/health/compare-jobs.ts";
+import { isError } from "../../core/problem.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { listJobs } from "../../engine/operations/read-jobs.ts";
-import type { Reply, Run } from "../command.ts";
-import { section } from "../describe-state.ts";
-import { openCopy } from "../open-copy.ts";
-import { columns, shellWord } from "../print.ts";
+import { localFlag, type Reply, type Run } from "../command.ts";
+import { openCopy } from "../open/copy.ts";
+import { columns, section } from "../print.ts";
 
 const MOST_READ = 2000;
 const WORDS = { worse: "worse", unclear: "may be worse", "too-few": "too few jobs", "no-worse": "no worse" };
@@ -14,14 +15,14 @@ export const check: Run = async (invocation) => {
   const findings = snapshot.problems.filter(({ file }) => !snapshot.isState(file));
   const jobs = await listJobs({ repository: checkout }, snapshot, { most: MOST_READ });
   const health = compareJobs(jobs, snapshot.definitions);
-  const isBroken = findings.some(({ severity }) => severity === "error");
+  const isBroken = findings.some(isError);
   const { text, suggested = [], ...conclusion } = isBroken ? BROKEN : conclude(health);
   return {
     ...conclusion,
     text: [...health.bots.flatMap(describeBot), text, `Read from ${source}.`].filter(Boolean).join("\n\n"),
     data: { source, ...health, ...(isBroken && { verdict: "worse" }) },
     findings,
-    suggested: suggested.map((command) => `forgeline ${command}${invocation.options.local ? " --local" : ""}`),
+    suggested: suggested.map((command) => `forgeline ${command}${localFlag(invocation)}`),
   };
 };
 

@@ -14,10 +14,9 @@ import { startProject } from "../../engine/operations/start-project.ts";
 import { tick } from "../../engine/tick.ts";
 import { projectView } from "../../engine/views.ts";
 import type { Invocation, Run } from "../command.ts";
-import { section } from "../describe-state.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
-import { note } from "../print.ts";
+import { note, section } from "../print.ts";
 
 const TEMPLATE = join(PACKAGE_DIR, "templates/demo");
 const SLUG = "demo";

@@ -1,13 +1,13 @@
+import { counted } from "../../core/counted.ts";
 import { EXIT, messageOf } from "../../core/failure.ts";
 import { SETTINGS_FILE } from "../../core/layout.ts";
-import type { Problem } from "../../core/problem.ts";
+import { isError, type Problem } from "../../core/problem.ts";
 import { connectGitHub } from "../../engine/connect-github.ts";
 import { createSecretFilter } from "../../secrets/create-filter.ts";
 import { type Check, failed, ok, unknown, type Verdict, warning } from "../../setup/doctor/check.ts";
 import { doctor as examineAll } from "../../setup/doctor/doctor.ts";
 import { type Checkout, openCheckout } from "../../store/git/open-checkout.ts";
 import type { Reply, Run } from "../command.ts";
-import { counted } from "../counted.ts";
 import { findProblems } from "../find-problems.ts";
 import { columns } from "../print.ts";
 
@@ -47,7 +47,7 @@ async function mayTryEdits(checkout: Checkout): Promise<boolean> {
 }
 
 function filesVerdict(findings: Problem[], where: string): Verdict {
-  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const errors = findings.filter(isError).length;
   const fix = "Each is listed with its file and line.";
   if (errors > 0) return failed(`The files in ${where} have ${counted(errors, "error")}.`, fix);
   if (findings.length > 0) return warning(`The files in ${where} have ${counted(findings.length, "warning")}.`, fix);

@@ -1,5 +1,6 @@
 import { readTime } from "../../core/deadlines.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
+import { isError } from "../../core/problem.ts";
 import type { Job } from "../../core/records.ts";
 import type { Assumptions } from "../../engine/dry-run/assume.ts";
 import { describeDryRun } from "../../engine/dry-run/describe-dry-run.ts";
@@ -12,8 +13,10 @@ import { createSecretFilter } from "../../secrets/create-filter.ts";
 import { WORKING_TREE } from "../../store/repository.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Invocation, type Run, textOption } from "../command.ts";
-import { isNew, projectRows, section } from "../describe-state.ts";
-import { openCopy } from "../open-copy.ts";
+import { isNew } from "../describe/next-commands.ts";
+import { projectRows } from "../describe/rows.ts";
+import { openCopy } from "../open/copy.ts";
+import { section } from "../print.ts";
 
 export const dryRun: Run = async (invocation) => {
   const { env, options } = invocation;
@@ -41,9 +44,7 @@ export const dryRun: Run = async (invocation) => {
   const { problems } = result.snapshot;
   const errors = [
     ...result.failures,
-    ...(problems.some(({ severity }) => severity === "error")
-      ? ["A real tick would leave alone what depends on these files."]
-      : []),
+    ...(problems.some(isError) ? ["A real tick would leave alone what depends on these files."] : []),
   ];
   const isBare = steps.length === 0 && isNew(snapshot);
   const text = [

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { inertJson } from "../../core/plain-text.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import {
   advanceRun,
   type Caller,
@@ -12,11 +13,11 @@ import {
 import type { Runtime } from "../../engine/runtime.ts";
 import { actionOf, gateOf } from "../../engine/steps/action.ts";
 import { runCalled } from "../../engine/steps/find-run.ts";
-import { type Invocation, type Reply, type Run, textOption } from "../command.ts";
-import { describeAction } from "../describe-action.ts";
+import { type Invocation, localFlag, type Reply, type Run, textOption } from "../command.ts";
+import { describeAction } from "../describe/action.ts";
 import { leftToPerson, mayAnswer } from "../may-answer.ts";
-import { openRuntime } from "../open-runtime.ts";
-import { note, shellWord } from "../print.ts";
+import { openRuntime } from "../open/runtime.ts";
+import { note } from "../print.ts";
 
 type Operation = (runtime: Runtime, caller: Caller) => Promise<Driven>;
 
@@ -25,7 +26,7 @@ export const flowStart: Run = (invocation) =>
     const opened = await opening(invocation)(runtime, caller);
     if (opened.moved) return opened;
     const { id, phase, status } = opened.run;
-    const flags = invocation.options.local ? " --local" : "";
+    const flags = localFlag(invocation);
     throw new Failure(`The run ${id} is already there: ${status}, at ${phase}. Resume it, or reset it.`, {
       exit: EXIT.conflict,
       suggested: [`forgeline flow run ${shellWord(id)}${flags}`, `forgeline flow reset -w ${shellWord(id)}${flags}`],

@@ -1,5 +1,6 @@
 import { reportFile } from "../../core/layout.ts";
 import { hasEnded } from "../../core/records.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { titleOf } from "../../core/title.ts";
 import { actionOf } from "../../engine/steps/action.ts";
 import { runCalled } from "../../engine/steps/find-run.ts";
@@ -7,15 +8,15 @@ import { listWorkflows, workflowsFolder } from "../../engine/steps/find-workflow
 import { liveRuns } from "../../engine/steps/list-runs.ts";
 import { projectView } from "../../engine/views.ts";
 import { archivedProject } from "../archived-project.ts";
-import { type Invocation, type Run, textOption } from "../command.ts";
-import { describeAction } from "../describe-action.ts";
-import { openCopy } from "../open-copy.ts";
-import { columns, shellWord } from "../print.ts";
+import { type Invocation, localFlag, type Run, textOption } from "../command.ts";
+import { describeAction } from "../describe/action.ts";
+import { openCopy } from "../open/copy.ts";
+import { columns } from "../print.ts";
 
 async function look(invocation: Invocation) {
   const { checkout, snapshot } = await openCopy(invocation, { tryEdits: "unless-shared" });
   const place = { cwd: invocation.cwd, root: checkout.root, home: invocation.env.HOME };
-  const flags = invocation.options.local ? " --local" : "";
+  const flags = localFlag(invocation);
   return { checkout, snapshot, place, flags, name: textOption(invocation, "workflow") };
 }
 

@@ -6,8 +6,8 @@ import { init as setUp } from "../../setup/init.ts";
 import { openCheckout } from "../../store/git/open-checkout.ts";
 import { canAsk } from "../can-ask.ts";
 import { type Run, textOption } from "../command.ts";
-import { section } from "../describe-state.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
+import { section } from "../print.ts";
 
 export const init: Run = async (invocation) => {
   const checkout = await openCheckout(invocation.cwd);

@@ -5,10 +5,10 @@ import { jobNamed, listJobs, spawnedJobs } from "../../engine/operations/read-jo
 import { jobView } from "../../engine/views.ts";
 import { type Run, textOption } from "../command.ts";
 import { countOption } from "../count-option.ts";
-import { jobRows, section } from "../describe-state.ts";
-import { drawTree } from "../draw-tree.ts";
-import { openCopy } from "../open-copy.ts";
-import { columns } from "../print.ts";
+import { jobRows } from "../describe/rows.ts";
+import { drawTree } from "../describe/tree.ts";
+import { openCopy } from "../open/copy.ts";
+import { namedValues, section } from "../print.ts";
 
 const NO_TRANSCRIPT = "None are stored. A spawned job's are stored when it ends or pauses, and kept for 7 days.";
 
@@ -52,7 +52,7 @@ export const jobShow: Run = async (invocation) => {
     delivery: job.delivery,
   };
   const text = [
-    ...section(job.id, columns(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])))),
+    ...section(job.id, namedValues(facts)),
     ...section("Task", job.message ?? ""),
     ...section("Children", jobRows(children)),
     ...said,

@@ -3,7 +3,7 @@ import { dollars } from "../../core/spend.ts";
 import { LOG_SUBJECTS, readLogs } from "../../engine/operations/read-logs.ts";
 import { listOption, type Run, textOption } from "../command.ts";
 import { countOption } from "../count-option.ts";
-import { openCopy } from "../open-copy.ts";
+import { openCopy } from "../open/copy.ts";
 import { columns } from "../print.ts";
 
 export const logs: Run = async (invocation) => {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { serveTools } from "../../mcp/serve-tools.ts";
 import type { Run } from "../command.ts";
-import { COMMANDS } from "../commands.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
 import { note } from "../print.ts";
+import { COMMANDS } from "../tables/all-commands.ts";
 
 export const mcp: Run = async ({ options, cwd, env }) => {
   if (process.stdin.isTTY) note("This is a server for an MCP client to start. Ctrl-D stops it.");

@@ -1,12 +1,12 @@
 import { join, relative, resolve } from "node:path";
 import { EXIT } from "../../core/failure.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { LOCAL_IMAGE } from "../../setup/container/manifests.ts";
 import { planDeployment } from "../../setup/container/plan-deployment.ts";
 import { writePackage } from "../../setup/container/write-package.ts";
 import { type Run, textOption } from "../command.ts";
-import { openCopy } from "../open-copy.ts";
+import { openCopy } from "../open/copy.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
-import { shellWord } from "../print.ts";
 import { timeOption } from "../time-option.ts";
 
 const SANDBOX = {

@@ -1,7 +1,7 @@
 import { projectView } from "../../engine/views.ts";
 import type { Run } from "../command.ts";
-import { projectRows } from "../describe-state.ts";
-import { openCopy } from "../open-copy.ts";
+import { projectRows } from "../describe/rows.ts";
+import { openCopy } from "../open/copy.ts";
 
 export const projectList: Run = async (invocation) => {
   const { snapshot, source } = await openCopy(invocation);

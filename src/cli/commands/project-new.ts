@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { startProject } from "../../engine/operations/start-project.ts";
 import { projectView } from "../../engine/views.ts";
 import { type Run, textOption } from "../command.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 
 export const projectNew: Run = async (invocation) => {
   const { runtime, whoAmI, conclude } = await openRuntime(invocation);

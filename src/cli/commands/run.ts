@@ -1,11 +1,15 @@
+import { counted } from "../../core/counted.ts";
 import { EXIT, type ExitCode } from "../../core/failure.ts";
+import { isError } from "../../core/problem.ts";
+import { stopsSquad } from "../../core/records.ts";
 import { addSpend, describeSpend, NOTHING_SPENT } from "../../core/spend.ts";
 import { type TickOutcome, tick } from "../../engine/tick.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
-import type { Run } from "../command.ts";
-import { describeGates } from "../describe-gates.ts";
-import { isNew, nextCommands, section } from "../describe-state.ts";
-import { openWorker } from "../open-worker.ts";
+import { localFlag, type Run } from "../command.ts";
+import { describeGates } from "../describe/gates.ts";
+import { isNew, nextCommands } from "../describe/next-commands.ts";
+import { openWorker } from "../open/worker.ts";
+import { section } from "../print.ts";
 import { unseenEdits } from "../unseen-edits.ts";
 
 export const run: Run = async (invocation) => {
@@ -19,7 +23,7 @@ export const run: Run = async (invocation) => {
   const gates = [...state.gates.values()];
   const count = outcome.results.length;
   const text = [
-    count > 0 ? `Ran ${count} ${count === 1 ? "job" : "jobs"} for ${describeSpend(cost)}. ${reply.text}` : reply.text,
+    count > 0 ? `Ran ${counted(count, "job")} for ${describeSpend(cost)}. ${reply.text}` : reply.text,
     ...leftToOrigin,
     ...section("Needs you", await describeGates(gates, checkout, outcome.snapshot)),
   ];
@@ -35,9 +39,7 @@ export const run: Run = async (invocation) => {
       projects: [...state.projects.values()].map(projectView),
     },
     findings: [...problems, ...(await unseenEdits(checkout, outcome.snapshot))],
-    suggested: isNew(outcome.snapshot)
-      ? ["forgeline init"]
-      : nextCommands(state, invocation.options.local ? " --local" : ""),
+    suggested: isNew(outcome.snapshot) ? ["forgeline init"] : nextCommands(state, localFlag(invocation)),
     ...shortfall(outcome, passedOver, runtime.signal.aborted),
   };
 };
@@ -49,10 +51,10 @@ function shortfall(
   stopped: boolean,
 ): { exit: ExitCode; error: string } | undefined {
   const { control, gates } = snapshot.state;
-  const squadGate = [...gates.values()].find(({ reason }) => reason === "model" || reason === "day-budget");
+  const squadGate = [...gates.values()].find(stopsSquad);
   if (stopped) return { exit: EXIT.failed, error: "Interrupted. The next run goes on from here." };
   if (passedOver.size > 0) return { exit: EXIT.failed, error: [...passedOver].join("\n") };
-  if (snapshot.problems.some(({ severity }) => severity === "error")) {
+  if (snapshot.problems.some(isError)) {
     return { exit: EXIT.failed, error: "What depends on these files is left alone until they are fixed." };
   }
   if (control.paused) return { exit: EXIT.refused, error: "The squad is paused." };

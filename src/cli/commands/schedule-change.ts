@@ -5,7 +5,7 @@ import { listSchedules } from "../../engine/operations/schedules.ts";
 import { tick } from "../../engine/tick.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Invocation, type Reply, type Run, textOption } from "../command.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 
 export const scheduleSet: Run = (invocation) => {
   const [id = "", ...words] = invocation.args;

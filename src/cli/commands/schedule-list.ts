@@ -1,8 +1,8 @@
 import { SETTINGS_FILE } from "../../core/layout.ts";
 import { listSchedules, scheduleHistory } from "../../engine/operations/schedules.ts";
 import type { Run } from "../command.ts";
-import { scheduleRows, shortTime } from "../describe-schedules.ts";
-import { openCopy } from "../open-copy.ts";
+import { scheduleRows, shortTime } from "../describe/schedules.ts";
+import { openCopy } from "../open/copy.ts";
 import { columns } from "../print.ts";
 
 export const scheduleList: Run = async (invocation) => {

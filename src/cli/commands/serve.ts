@@ -7,8 +7,8 @@ import { tokenIn } from "../../server/access.ts";
 import { startServer } from "../../server/start-server.ts";
 import { startTicker, type Ticker } from "../../server/ticker.ts";
 import { keepUp } from "../../store/git/keep-up.ts";
-import { type Invocation, type Run, textOption } from "../command.ts";
-import { openWorker } from "../open-worker.ts";
+import { type Invocation, localFlag, type Run, textOption } from "../command.ts";
+import { openWorker } from "../open/worker.ts";
 import { note } from "../print.ts";
 import { timeOption } from "../time-option.ts";
 
@@ -35,7 +35,7 @@ export const serve: Run = async (invocation) => {
   };
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
 
-  const board = { name: basename(worker.checkout.root), flags: invocation.options.local ? " --local" : "" };
+  const board = { name: basename(worker.checkout.root), flags: localFlag(invocation) };
   const server = await startServer({ host, port, token, everyMs, ticker, board, stopping: stopping.signal });
   note(`Listening on ${server.url}, and ticking every ${everyMs / 1000} s.`);
   if (!server.isLoopback) note("Other machines can reach it. The token travels as plain text, so put TLS in front.");

@@ -1,6 +1,6 @@
 import { listShapes, shapeRow } from "../../engine/operations/shapes.ts";
 import { type Run, textOption } from "../command.ts";
-import { openCopy } from "../open-copy.ts";
+import { openCopy } from "../open/copy.ts";
 import { columns } from "../print.ts";
 
 export const shapes: Run = async (invocation) => {

@@ -1,9 +1,11 @@
 import { openSkill, skillNamed } from "../../agent/extensions/open-skill.ts";
 import { Failure } from "../../core/failure.ts";
+import { isError } from "../../core/problem.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { titleOf } from "../../core/title.ts";
 import type { Reply, Run } from "../command.ts";
-import { openSkills, type Shelved } from "../open-skills.ts";
-import { columns, shellWord } from "../print.ts";
+import { openSkills, type Shelved } from "../open/skills.ts";
+import { columns } from "../print.ts";
 
 /** What a word is worth in a skill's name, its description and its text. */
 const WEIGHTS = [5, 3, 1];
@@ -35,7 +37,7 @@ export const skillLoad: Run = async (invocation) => {
   const [name = "", file] = invocation.args;
   const { skills, findings, unread } = await openSkills(invocation);
   const own = findings.filter((finding) => finding.file.endsWith(`/skills/${name}/SKILL.md`));
-  if (own.some(({ severity }) => severity === "error"))
+  if (own.some(isError))
     throw new Failure(`The skill "${name}" cannot be read until its file is fixed.`, { findings: own });
   if (unread?.findings.length && !skills.some(({ id }) => id === name)) throw unread;
   const skill = skillNamed(skills, name);

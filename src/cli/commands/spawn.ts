@@ -10,11 +10,11 @@ import { jobNamed } from "../../engine/operations/read-jobs.ts";
 import { ownKey, spawn as spawnJob, spawnRequest } from "../../engine/operations/spawn.ts";
 import { tick } from "../../engine/tick.ts";
 import { jobView } from "../../engine/views.ts";
-import { type Invocation, type Reply, type Run, textOption } from "../command.ts";
-import { describeJobEnd } from "../describe-standing.ts";
-import { nextCommands } from "../describe-state.ts";
-import { openRuntime } from "../open-runtime.ts";
-import { openWorker } from "../open-worker.ts";
+import { type Invocation, localFlag, type Reply, type Run, textOption } from "../command.ts";
+import { nextCommands } from "../describe/next-commands.ts";
+import { describeJobEnd } from "../describe/standing.ts";
+import { openRuntime } from "../open/runtime.ts";
+import { openWorker } from "../open/worker.ts";
 import { note } from "../print.ts";
 
 const LOOK_EVERY_MS = 3000;
@@ -27,8 +27,6 @@ function requestOf(invocation: Invocation, by: string) {
   return { bot, message: words.join(" "), by, key: key === undefined ? randomUUID() : ownKey(key) };
 }
 
-const flagsOf = ({ options }: Invocation) => (options.local ? " --local" : "");
-
 async function handOff(invocation: Invocation): Promise<Reply> {
   const { runtime, whoAmI, conclude } = await openRuntime(invocation);
   const { job: id, outcome } = await spawnJob(runtime, requestOf(invocation, await whoAmI()));
@@ -37,7 +35,7 @@ async function handOff(invocation: Invocation): Promise<Reply> {
   const job = await jobNamed(runtime, outcome.snapshot, id);
   // Standard output is the id alone, for a script to hand to `wait`.
   note(reply.text);
-  note(`Next: ${[...(reply.suggested ?? []), `forgeline wait ${id}${flagsOf(invocation)}`].join("\n  or: ")}`);
+  note(`Next: ${[...(reply.suggested ?? []), `forgeline wait ${id}${localFlag(invocation)}`].join("\n  or: ")}`);
   return { ...reply, text: id, data: { ...reply.data, job: jobView(job) }, suggested: [] };
 }
 
@@ -45,7 +43,7 @@ async function runHere(invocation: Invocation): Promise<Reply> {
   let wants = (_job: Job) => false;
   const worker = await openWorker(invocation, { wants: (job) => wants(job), streams: true });
   const { checkout, runtime, snapshot, conclude, interruptibly } = worker;
-  const flags = flagsOf(invocation);
+  const flags = localFlag(invocation);
   const request = requestOf(invocation, await worker.whoAmI());
   const { facts, job: id } = await spawnRequest(runtime, snapshot, request);
   const shortfall = () => {

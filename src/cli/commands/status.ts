@@ -11,13 +11,13 @@ import type { ScheduleView } from "../../engine/operations/schedules.ts";
 import { gateView, jobView, projectView } from "../../engine/views.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { archivedProject } from "../archived-project.ts";
-import type { Run } from "../command.ts";
-import { describeGates } from "../describe-gates.ts";
-import { commandLine, section, whatToDoNext } from "../describe-state.ts";
-import { countTodos, todoTally } from "../describe-todos.ts";
-import { describeWay, wayAtAGlance } from "../describe-way.ts";
-import { openCopy } from "../open-copy.ts";
-import { columns } from "../print.ts";
+import { localFlag, type Run } from "../command.ts";
+import { describeGates } from "../describe/gates.ts";
+import { commandLine, whatToDoNext } from "../describe/next-commands.ts";
+import { countTodos, todoTally } from "../describe/todos.ts";
+import { describeWay, wayAtAGlance } from "../describe/way.ts";
+import { openCopy } from "../open/copy.ts";
+import { columns, section } from "../print.ts";
 
 // These keep it to one screen, however much there is. The JSON has everything.
 const GATES_SHOWN = 3;
@@ -32,7 +32,7 @@ export const status: Run = async (invocation) => {
       ? undefined
       : ((await archivedProject(checkout, snapshot, name)) ?? projectNamed(snapshot, name));
   const now = new Date().toISOString();
-  const flags = invocation.options.local ? " --local" : "";
+  const flags = localFlag(invocation);
   const { settings, workflows } = snapshot.definitions;
 
   const state = project ? narrowed(snapshot.state, project) : snapshot.state;

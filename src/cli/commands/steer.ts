@@ -2,7 +2,7 @@ import type { CommandGiven } from "../../core/facts.ts";
 import { abortJob, steer } from "../../engine/operations/steer.ts";
 import { projectView } from "../../engine/views.ts";
 import type { Run } from "../command.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 
 export function steerCommand(command: CommandGiven["command"]): Run {
   return async (invocation) => {

@@ -3,7 +3,7 @@ import { todoNamed } from "../../engine/operations/look-up.ts";
 import { addTodo, setTodo, type TodoInput } from "../../engine/operations/todos.ts";
 import { type Invocation, listOption, type Run, textOption } from "../command.ts";
 import { leftToPerson, mayAnswer, whyKeptForPerson } from "../may-answer.ts";
-import { openRuntime } from "../open-runtime.ts";
+import { openRuntime } from "../open/runtime.ts";
 
 export const todoAdd: Run = async (invocation) => {
   const { runtime, whoAmI, conclude } = await openRuntime(invocation);

@@ -4,12 +4,12 @@ import { TASK_RUNNER } from "../../core/todos/todo-graph.ts";
 import { listTodos, showTodo } from "../../engine/operations/read-todos.ts";
 import { gateView } from "../../engine/views.ts";
 import { locateGitHub } from "../../github/rest/locate.ts";
+import { fileUrl } from "../../github/text/links.ts";
 import { listOption, type Run, textOption } from "../command.ts";
-import { describeGates } from "../describe-gates.ts";
-import { section } from "../describe-state.ts";
-import { todoRows } from "../describe-todos.ts";
-import { type Copy, openCopy } from "../open-copy.ts";
-import { columns } from "../print.ts";
+import { describeGates } from "../describe/gates.ts";
+import { todoRows } from "../describe/todos.ts";
+import { type Copy, openCopy } from "../open/copy.ts";
+import { namedValues, section } from "../print.ts";
 
 export const todoList: Run = async (invocation) => {
   const copy = await openCopy(invocation);
@@ -44,8 +44,8 @@ function linker({ checkout, snapshot }: Copy, env: NodeJS.ProcessEnv): (todo: To
   const location = checkout.shared ? locateGitHub(checkout.originUrl, env) : undefined;
   return (todo) => {
     const path = `${snapshot.root}/${todoFile(todoKey(todo))}`;
-    const page = `${snapshot.branch}/${path}`.split("/").map(encodeURIComponent).join("/");
-    return location ? `${location.serverUrl}/${location.repository}/blob/${page}` : path;
+
+    return location ? fileUrl(`${location.serverUrl}/${location.repository}`, snapshot.branch, path) : path;
   };
 }
 
@@ -64,10 +64,7 @@ export const todoShow: Run = async (invocation) => {
     delivery: delivery && `${delivery.id}, ${delivery.status} ${delivery.progress.pull?.url ?? ""}`,
   };
   const text = [
-    ...section(
-      `${TODO_SYMBOLS[todo.status]} ${todo.id}: ${todo.title}`,
-      columns(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []))),
-    ),
+    ...section(`${TODO_SYMBOLS[todo.status]} ${todo.id}: ${todo.title}`, namedValues(facts)),
     ...section("Task", todo.body),
     ...section("Setback", todo.setback ?? ""),
     ...section("Result", todo.result ?? ""),

@@ -1,4 +1,5 @@
 import { EXIT, Failure } from "../../core/failure.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { titleOf } from "../../core/title.ts";
 import { connectGitHub } from "../../engine/connect-github.ts";
 import { AGENTS_FILE } from "../../setup/agent-notes.ts";
@@ -9,8 +10,7 @@ import { openCheckout } from "../../store/git/open-checkout.ts";
 import { type Snapshot, snapshotReader } from "../../store/snapshot.ts";
 import { canAsk } from "../can-ask.ts";
 import type { Run } from "../command.ts";
-import { section } from "../describe-state.ts";
-import { note, shellWord } from "../print.ts";
+import { note, section } from "../print.ts";
 
 const NO_TOKEN =
   "There is no token, so the gates on GitHub stay open, the workflows run until you push their removal, and squashed branches look unmerged. Run uninstall again with GH_TOKEN set.";

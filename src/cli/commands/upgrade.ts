@@ -5,9 +5,9 @@ import { STATE_WORKFLOW } from "../../setup/state-branch.ts";
 import { diffToShipped, type FileOutcome, upgrade as upgradeFiles } from "../../setup/upgrade.ts";
 import { stateBranchWorkflow } from "../../setup/workflow-files.ts";
 import { type Run, textOption } from "../command.ts";
-import { section } from "../describe-state.ts";
-import { type Copy, openCopy } from "../open-copy.ts";
+import { type Copy, openCopy } from "../open/copy.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
+import { section } from "../print.ts";
 
 export const upgrade: Run = async (invocation) => {
   // Reading the state refuses a format that is newer than this version's, before any file is touched.

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, Failure, messageOf } from "../../core/failure.ts";
 import { standingOfJob, standingOfProject } from "../../core/jobs/standing.ts";
+import { shellWord } from "../../core/shell-word.ts";
 import { suggest } from "../../core/suggest.ts";
 import { projectNamed } from "../../engine/operations/look-up.ts";
 import { findJob } from "../../engine/operations/read-jobs.ts";
 import { projectView } from "../../engine/views.ts";
 import { archivedProject } from "../archived-project.ts";
-import type { Invocation, Run } from "../command.ts";
-import { describeJobEnd, describeStanding } from "../describe-standing.ts";
-import { type Copy, openCopy } from "../open-copy.ts";
-import { note, shellWord } from "../print.ts";
+import { type Invocation, localFlag, type Run } from "../command.ts";
+import { describeJobEnd, describeStanding } from "../describe/standing.ts";
+import { type Copy, openCopy } from "../open/copy.ts";
+import { note } from "../print.ts";
 import { timeOption } from "../time-option.ts";
 
 const FIRST_PAUSE_MS = 500;
@@ -18,9 +19,9 @@ const LONGEST_PAUSE_MS = 10_000;
 export const wait: Run = async (invocation) => {
   const deadline = Date.now() + timeOption(invocation, "timeout", "10m");
   const [id = ""] = invocation.args;
-  const flags = invocation.options.local ? " --local" : "";
+  const flags = localFlag(invocation);
   let told = "";
-  // Without the network this can fail only for a reason that waiting does not mend.
+  // This uses no network, so an error here is one that waiting would not mend, and ends the command at once.
   await openCopy(invocation);
 
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 1.5)) {
@@ -40,7 +41,7 @@ export const wait: Run = async (invocation) => {
   }
 };
 
-/** Or why there is none. A fetch that fails may work the next time. */
+/** A fresh copy, or the error as text, since a fetch that fails may work the next time. */
 function fetchCopy(invocation: Invocation): Promise<Copy | string> {
   return openCopy({ ...invocation, options: { ...invocation.options, fetch: true } }).catch(messageOf);
 }

@@ -1,8 +1,9 @@
-import type { Command, Option } from "../command.ts";
+import type { Command } from "../command.ts";
+import { reads } from "./shared-options.ts";
 
 const skills = () => import("../commands/skill.ts");
 
-export const agentCommands = (reads: Record<string, Option>): Command[] => [
+export const AGENT_COMMANDS: Command[] = [
   {
     name: "check",
     access: "reads",

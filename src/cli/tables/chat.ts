@@ -1,6 +1,7 @@
-import type { Command, Option } from "../command.ts";
+import type { Command } from "../command.ts";
+import { writes } from "./shared-options.ts";
 
-export const chatCommands = (writes: Record<string, Option>): Command[] => [
+export const CHAT_COMMANDS: Command[] = [
   {
     name: "chat",
     access: "terminal",

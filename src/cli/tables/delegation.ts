@@ -1,6 +1,7 @@
-import type { Command, Option } from "../command.ts";
+import type { Command } from "../command.ts";
+import { writes } from "./shared-options.ts";
 
-export const delegationCommands = (shared: Record<string, Option>): Command[] => [
+export const DELEGATION_COMMANDS: Command[] = [
   {
     name: "spawn",
     access: "writes",
@@ -10,7 +11,7 @@ export const delegationCommands = (shared: Record<string, Option>): Command[] =>
     options: {
       sync: { help: "Run the job and its children here, and print the result" },
       key: { value: "TEXT", help: "A key that was used before starts nothing, and gives that job" },
-      ...shared,
+      ...writes,
     },
     load: async () => (await import("../commands/spawn.ts")).spawn,
   },
@@ -20,7 +21,7 @@ export const delegationCommands = (shared: Record<string, Option>): Command[] =>
     args: "<project-or-job>",
     summary: "Wait until a project or a job ends or needs a person",
     example: "forgeline wait quiz --timeout 30m",
-    options: { timeout: { value: "TIME", help: "When to give up, such as 90s or 1h. Left out, 10m" }, ...shared },
+    options: { timeout: { value: "TIME", help: "When to give up, such as 90s or 1h. Left out, 10m" }, ...writes },
     load: async () => (await import("../commands/wait.ts")).wait,
   },
 ];

@@ -1,4 +1,5 @@
 import type { Command, Option } from "../command.ts";
+import { reads, writes } from "./shared-options.ts";
 
 const driving = () => import("../commands/flow-drive.ts");
 const reading = () => import("../commands/flow-read.ts");
@@ -12,7 +13,7 @@ const moving: Record<string, Option> = {
   workflow,
 };
 
-export const flowCommands = ({ reads, writes }: Record<"reads" | "writes", Record<string, Option>>): Command[] => [
+export const FLOW_COMMANDS: Command[] = [
   {
     name: "flow start",
     access: "writes",

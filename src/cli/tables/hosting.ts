@@ -1,6 +1,7 @@
-import type { Command, Option } from "../command.ts";
+import type { Command } from "../command.ts";
+import { writes } from "./shared-options.ts";
 
-export const hostingCommands = (writes: Record<string, Option>): Command[] => [
+export const HOSTING_COMMANDS: Command[] = [
   {
     name: "serve",
     access: "terminal",

@@ -1,6 +1,7 @@
-import type { Command, Option } from "../command.ts";
+import type { Command } from "../command.ts";
+import { reads } from "./shared-options.ts";
 
-export const logCommands = (shared: Record<string, Option>): Command[] => [
+export const LOG_COMMANDS: Command[] = [
   {
     name: "logs",
     access: "reads",
@@ -15,7 +16,7 @@ export const logCommands = (shared: Record<string, Option>): Command[] => [
       type: { value: "TYPE", multiple: true, help: "Such as job_fail, or all of project, job, gate, todo or schedule" },
       since: { value: "TIME", help: "Such as 2h, 7d or 2027-01-05T09:00Z" },
       limit: { value: "N", help: "How many of the newest to show. Left out, 50" },
-      ...shared,
+      ...reads,
     },
     load: async () => (await import("../commands/logs.ts")).logs,
   },

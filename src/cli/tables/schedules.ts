@@ -1,9 +1,11 @@
-import type { Command, Option } from "../command.ts";
+import { SERVICE_CHANNELS } from "../../core/target.ts";
+import type { Command } from "../command.ts";
+import { reads, writes } from "./shared-options.ts";
 
 const reading = () => import("../commands/schedule-list.ts");
 const changing = () => import("../commands/schedule-change.ts");
 
-export const scheduleCommands = ({ reads, writes }: Record<"reads" | "writes", Record<string, Option>>): Command[] => [
+export const SCHEDULE_COMMANDS: Command[] = [
   {
     name: "schedule list",
     access: "reads",
@@ -24,7 +26,7 @@ export const scheduleCommands = ({ reads, writes }: Record<"reads" | "writes", R
       bot: { value: "BOT", help: "The bot to do it. Left out, the leader" },
       workflow: { value: "NAME", help: "Start a project on this workflow instead, with the task as its goal" },
       skill: { value: "ID", help: "A skill to load for the bot" },
-      channel: { value: "NAME", help: "Where results go: github, slack, telegram or none" },
+      channel: { value: "NAME", help: `Where results go: ${SERVICE_CHANNELS.join(", ")} or none` },
       "channel-target": { value: "ID", terminal: true, help: "An issue's number or a chat's id" },
       disable: { help: "Keep it, and fire nothing" },
       enable: { help: "Start again with its next slot" },

@@ -1,4 +1,5 @@
 import type { Command, Option } from "../command.ts";
+import { reads, writes } from "./shared-options.ts";
 
 const reading = () => import("../commands/todo-list.ts");
 const changing = () => import("../commands/todo-change.ts");
@@ -10,7 +11,7 @@ const fields: Record<string, Option> = {
   after: { value: "ID,...", multiple: true, help: "Todos that must be done, and merged, first" },
 };
 
-export const todoCommands = ({ reads, writes }: Record<"reads" | "writes", Record<string, Option>>): Command[] => [
+export const TODO_COMMANDS: Command[] = [
   {
     name: "todo add",
     access: "writes",

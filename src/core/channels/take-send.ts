@@ -9,7 +9,7 @@ export function takeSent(draft: Draft, id: string): void {
   const queue = [...queuesOf(draft).values()].find((queue) => queue.some((message) => message.id === id));
   const message = draft.messages.get(id);
   if (!message) return;
-  // The next has waited for its turn, and only now starts to wait for a runner.
+  // The time that the next message spent behind this one does not count as time in which no runner took it.
   if (queue?.[0] === message && queue[1]) queue[1].not_before = draft.now;
   draft.messages.delete(id);
   say(draft, undefined, `message sent to ${message.channel}`);

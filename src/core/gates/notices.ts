@@ -1,6 +1,6 @@
 import { digest } from "../digest.ts";
 import { type Draft, say } from "../draft.ts";
-import type { Notice } from "../records.ts";
+import { type Notice, projectOnThread } from "../records.ts";
 
 export function postNotice(draft: Draft, thread: number, text: string, state?: Notice["state"]): Notice {
   const stamp = draft.now.replace(/\D/g, "");
@@ -23,7 +23,7 @@ export function noticeSent(draft: Draft, id: string): void {
   const notice = draft.notices.get(id);
   if (!notice) return;
   draft.notices.delete(id);
-  const project = [...draft.projects.values()].find(({ progress }) => progress.threads.includes(notice.thread));
+  const project = projectOnThread(draft.projects, notice.thread);
   if (notice.state === "closed" && project?.progress.pull?.number === notice.thread) project.progress.pull = undefined;
   const verb = notice.state === "closed" ? "tidied" : notice.state === "open" ? "reopened" : "replied on";
   say(draft, project?.id, `${verb} thread ${notice.thread}`);

@@ -1,7 +1,5 @@
-import { ACT_STALE_MS, isOlder } from "../deadlines.ts";
 import { type Draft, gateMarked, say } from "../draft.ts";
 import type { Fact, ThreadSeen } from "../facts.ts";
-import type { Gate, Notice } from "../records.ts";
 import { closeGate } from "./close-gate.ts";
 import { isOwed, postNotice } from "./notices.ts";
 
@@ -61,30 +59,6 @@ export function giveHint(draft: Draft, hint: Extract<Fact, { kind: "hint-needed"
   gate.hinted.push(hint.comment);
   postNotice(draft, hint.thread, hint.text);
   say(draft, gate.project, "a comment needs a hint");
-}
-
-/** Asks for what GitHub does not show yet. The run that commits it goes first, so that two runs seldom both do. */
-export function planShowing(draft: Draft): void {
-  if (!draft.runner.shows) return;
-  const isOurs = (record: Gate | Notice, isNew: boolean) => {
-    if (isNew) record.acting = draft.now;
-    return isNew || !record.acting || isOlder(record.acting, ACT_STALE_MS, draft.now);
-  };
-  for (const notice of draft.notices.values()) {
-    const retry = draft.before.notices.has(notice.id);
-    if (isOurs(notice, !retry)) draft.effects.push({ kind: "send-notice", notice: notice.id, retry });
-  }
-  for (const gate of draft.gates.values()) {
-    if (draft.before.broken.has(gate.project ?? "")) continue;
-    const earlier = draft.before.gates.get(gate.id);
-    const number = gate.pull ?? gate.issue;
-    if (!number) {
-      if (isOurs(gate, !earlier)) draft.effects.push({ kind: "show-gate", gate: gate.id, retry: !!earlier });
-    } else if (gate.acting && isOurs(gate, earlier?.url !== gate.url)) {
-      const thread = { kind: gate.pull ? "pull" : "issue", number, url: gate.url ?? "" } as const;
-      draft.effects.push({ kind: "flag-gate", gate: gate.id, thread });
-    }
-  }
 }
 
 function isWanted(draft: Draft, number: number): boolean {

@@ -3,7 +3,7 @@ import { digest } from "../digest.ts";
 import type { Listing } from "../git-terms.ts";
 import { SETTINGS_FILE } from "../layout.ts";
 
-/** Of all that shapes how bots work. Schedules, which bots add themselves, only say when. */
+/** A digest of all that shapes how bots work. Schedules are left out, since they only say when work starts. */
 export function definitionsDigest(defined: Listing, settings: Settings): string {
   const files = [...defined].filter(([path]) => path !== SETTINGS_FILE).map((entry) => entry.join(" "));
   return digest(files.sort(), { ...settings, schedules: undefined, brokenSchedules: undefined }).slice(0, 12);

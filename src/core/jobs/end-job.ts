@@ -1,15 +1,14 @@
 import { later } from "../deadlines.ts";
 import { type Draft, nodeOf, tell } from "../draft.ts";
-import type { Fact, JobEnded, JobEnding } from "../facts.ts";
+import type { JobEnded, JobEnding } from "../facts.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { INBOX, patchFile, reportFile, transcriptFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
 import { recordExit } from "../projects/reach-run.ts";
-import type { Job, JobFault } from "../records.ts";
-import { hasEnded, standsAlone } from "../records.ts";
-import { NOTHING_SPENT, type Spend } from "../spend.ts";
+import { hasEnded, type Job, type JobFault, todoIdOf } from "../records.ts";
+import type { Spend } from "../spend.ts";
 import { changeTodos } from "../todos/change-todos.ts";
-import { charge, renewAllowance } from "./budget.ts";
+import { charge } from "./budget.ts";
 import { useSpawns } from "./family.ts";
 import { suspendJob } from "./letters.ts";
 import { isOnHold } from "./void-job.ts";
@@ -23,7 +22,7 @@ export function endJob(draft: Draft, fact: JobEnded): void {
     turns: job.turns + fact.turns,
     steps: [...job.steps, ...fact.steps].slice(-200),
   });
-  settle(draft, job, fact.cost);
+  settleClaim(draft, job, fact.cost);
   if (job.status !== "running") return;
 
   if (fact.update) {
@@ -92,7 +91,7 @@ function finishJob(
   tell(draft, job, outcome === "noop" ? "had nothing to do" : outcome);
   if (!report) return;
   if (job.cause === "todo" && outcome !== "blocked") {
-    job.report = `reports/${job.todos[0]?.split("/")[1]}.md`;
+    job.report = `reports/${todoIdOf(job)}.md`;
     draft.files.set(reportFile(job.project ?? INBOX, job.report), { text: `${report.trimEnd()}\n` });
     return;
   }
@@ -117,30 +116,7 @@ function keepTranscript(draft: Draft, job: Job, text: string): string {
   return path;
 }
 
-export function loseHolder(draft: Draft, { job: id, nonce, how }: Extract<Fact, { kind: "holder-gone" }>): void {
-  const job = draft.jobs.get(id);
-  if (job?.claim?.nonce !== nonce) return;
-  if (how === "cancelled") forfeit(draft, job, "cancelled", "Its run was cancelled.");
-  else forfeit(draft, job, "error", "Its runner stopped without reporting.");
-}
-
-export function expireClaims(draft: Draft): void {
-  for (const job of draft.jobs.values()) {
-    if (!job.claim || draft.runner.results?.includes(job.id)) continue;
-    if (job.claim.expires <= draft.now) forfeit(draft, job, "error", "Its claim expired with no result.");
-  }
-}
-
-/** Nobody knows what a lost runner spent, so its whole reservation is charged. */
-function forfeit(draft: Draft, job: Job, fault: JobFault, error: string): void {
-  settle(draft, job, { ...NOTHING_SPENT, usd: job.claim?.usd ?? 0 });
-  if (job.status !== "running") return;
-  // With all its money gone, a job that keeps its id could not be tried again.
-  if (!job.parent && (standsAlone(job) || job.cause === "chat")) renewAllowance(draft.definitions, job);
-  failJob(draft, job, fault, error);
-}
-
-function settle(draft: Draft, job: Job, cost: Spend): void {
+export function settleClaim(draft: Draft, job: Job, cost: Spend): void {
   charge(draft, job, cost);
   job.claim = undefined;
   job.ended = draft.now;

@@ -8,7 +8,7 @@ import { renewAllowance } from "./budget.ts";
 import { endow, giverOf } from "./family.ts";
 import { requeueJob } from "./queue-job.ts";
 
-/** Besides one for each spawn. Money does not end a talk between two bots on a model that is free. */
+/** How often a job may wait, besides once for each spawn. On a free model, no budget would end a talk between bots. */
 const MOST_WAITS = 20;
 
 /** A job that waits holds no claim, place or runner. */

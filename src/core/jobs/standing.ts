@@ -1,4 +1,4 @@
-import { type Gate, isLive, type Job, type Project, type State } from "../records.ts";
+import { type Gate, isLive, type Job, type Project, type State, stopsSquad } from "../records.ts";
 import { descendantsOf } from "./family.ts";
 
 /** Where a job or a project stands, for someone who waits for it. `why` ends a sentence that starts with its id. */
@@ -49,7 +49,7 @@ function held(gates: Gate[]): Standing {
 }
 
 function refusal({ control, gates }: State, project: Project | undefined): Standing | undefined {
-  const gate = [...gates.values()].find(({ reason }) => reason === "model" || reason === "day-budget");
+  const gate = [...gates.values()].find(stopsSquad);
   if (control.paused) return { kind: "refused", why: "cannot go on while the squad is paused" };
   if (project?.status === "paused") return { kind: "refused", why: `cannot go on while ${project.id} is paused` };
   return gate && { kind: "refused", why: `is stopped by gate ${gate.id}: ${gate.title}` };

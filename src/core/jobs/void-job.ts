@@ -40,7 +40,7 @@ export function isWanted(draft: Draft, job: Job): boolean {
   return project !== undefined && !hasEnded(project) && project.progress.trail.length === job.visit;
 }
 
-/** What the job belongs to cannot be read, so nothing is decided about it. */
+/** The file of the job's project or todo is broken, so nothing is decided about the job. */
 export function isOnHold({ before }: Draft, job: Job): boolean {
   const todo = job.cause === "route" ? undefined : job.todos[0];
   return (job.visit !== undefined && before.broken.has(job.project ?? "")) || before.broken.has(todo ?? "");

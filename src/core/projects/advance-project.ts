@@ -58,5 +58,7 @@ function startNode(draft: Draft, project: Project, node: Exclude<WorkflowNode, {
     case "gate":
       reachGate(draft, project, node);
       break;
+    default:
+      node satisfies never;
   }
 }

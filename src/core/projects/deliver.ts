@@ -1,5 +1,5 @@
 import type { Draft } from "../draft.ts";
-import type { Job } from "../records.ts";
+import { type Job, todoIdOf } from "../records.ts";
 import { slugOf } from "../title.ts";
 import { requestProject } from "./request-project.ts";
 
@@ -11,7 +11,7 @@ const DELIVERY_WORKFLOW = "deliver";
  */
 export function deliver(draft: Draft, job: Job, goal: string): string | undefined {
   if (!job.work || job.delivery) return job.delivery;
-  const slug = job.cause === "todo" ? slugOf(job.todos[0]?.split("/")[1] ?? job.id) : undefined;
+  const slug = job.cause === "todo" ? slugOf(todoIdOf(job) ?? job.id) : undefined;
   const by = job.by?.startsWith("@") ? job.by : undefined;
   const project = requestProject(draft, {
     kind: "project-requested",

@@ -32,7 +32,7 @@ export function endProject(draft: Draft, project: Project, status: "done" | "can
   leave(draft, project, why);
   for (const job of draft.jobs.values())
     if (job.project === project.id && job.parent && status === "cancelled") voidJob(draft, job, why);
-  // It is watched until it is closed, since it may have been merged unseen.
+  // `progress.pull` stays until the notice has closed it, so that a merge which no tick has seen yet still counts.
   if (progress.pull) postNotice(draft, progress.pull.number, `${why} Its branch is kept.`, "closed");
   progress.ended = draft.now;
   setStatus(project, status);

@@ -13,7 +13,10 @@ export function commandOf({ command }: RunNode, settings: Settings): Command | u
   return command.kind === "own" ? command.command : settings[command.setting];
 }
 
-/** Queues the node's command, if it has one. People push unseen, so only the job can tell that a check need not run. */
+/**
+ * Queues the node's command, if it has one. A check that has passed is queued too: people may have pushed
+ * to the branch since, and only the job sees its files.
+ */
 export function reachRun(draft: Draft, project: Project, node: RunNode): void {
   if (commandOf(node, draft.definitions.settings)) {
     queuePhase(draft, project, {});

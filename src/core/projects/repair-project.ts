@@ -1,8 +1,8 @@
-import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, jobsOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
 import { isLive, type Project, type Visit } from "../records.ts";
+import { exitsOf } from "./node-exits.ts";
 
 export const PROJECT_RUNNER = "project-runner";
 
@@ -27,7 +27,9 @@ export function safeNodes({ definitions }: Draft, { workflow: id, progress }: Pr
   for (const name of reached) {
     const node = workflow?.nodes.get(name);
     const isOpen = node?.kind !== "gate" || standsApproved(progress.trail, name);
-    if (node && isOpen) for (const next of exitsOf(node)) reached.add(next);
+    if (!node || !isOpen) continue;
+    // A gate's detours follow from a person's "no", which nobody has given.
+    for (const { to, detour } of exitsOf(node)) if (!(detour && node.kind === "gate")) reached.add(to);
   }
   return [...reached];
 }
@@ -37,9 +39,4 @@ function standsApproved(trail: Visit[], gate: string): boolean {
   const nodes = trail.map(({ node }) => node);
   const [earlier, last] = [nodes.slice(0, nodes.indexOf(gate)), nodes.lastIndexOf(gate)];
   return trail[last]?.approved === true && !nodes.slice(last).some((node) => earlier.includes(node));
-}
-
-function exitsOf(node: WorkflowNode): string[] {
-  if (node.kind === "end") return [];
-  return [...(node.next ? [node.next] : []), ...(node.kind === "gate" ? [] : node.branches.map(({ next }) => next))];
 }

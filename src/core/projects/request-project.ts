@@ -3,22 +3,21 @@ import { type Draft, SQUAD, say } from "../draft.ts";
 import type { ProjectRequested } from "../facts.ts";
 import { refuseRequest, remember, wasRequested } from "../jobs/request-job.ts";
 import { ENGINE_FOLDER, INBOX } from "../layout.ts";
-import { newProgress, type Project, type State } from "../records.ts";
+import { newProgress, type Project, projectOnThread, projectRequestedAs, type State } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
 import { enter, setStatus } from "./move-project.ts";
 
-/** The squad remembers it too, since a project whose file is broken or gone cannot say what it came from. */
+/** `control.md` remembers the request too, since a project whose file is broken or gone cannot say what it came from. */
 export function takeProjectRequest(draft: Draft, request: ProjectRequested): void {
   if (!wasRequested(draft.control, request.key) && requestProject(draft, request)) remember(draft, request.key);
 }
 
 export function requestProject(draft: Draft, request: ProjectRequested): Project | undefined {
   const workflow = draft.definitions.workflows.get(request.workflow);
-  if (!workflow || [...draft.projects.values()].some((project) => project.progress.request === request.key))
-    return undefined;
+  if (!workflow || projectRequestedAs(draft.projects, request.key)) return undefined;
 
   const { key, thread } = request;
-  const there = thread && [...draft.projects.values()].find(({ progress }) => progress.threads.includes(thread));
+  const there = thread && projectOnThread(draft.projects, thread);
   if (there) {
     const text = `This issue already has the project \`${there.id}\`. Open another issue for another project.`;
     refuseRequest(draft, { kind: "request-refused", key, thread, text });

@@ -91,3 +91,8 @@ export interface Notice {
   quotes?: boolean;
   text: string;
 }
+
+/** No bot's job starts anywhere while such a gate is open. */
+export function stopsSquad({ reason }: Pick<Gate, "reason">): boolean {
+  return reason === "model" || reason === "day-budget";
+}

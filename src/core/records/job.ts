@@ -125,3 +125,8 @@ export function standsAlone({ cause }: Job): boolean {
 export function isLive(job: Pick<Job, "status">): boolean {
   return job.status === "queued" || job.status === "running" || job.status === "waiting";
 }
+
+/** The id of the todo that a job does. `todos` holds keys, which start with the project. */
+export function todoIdOf({ todos }: Pick<Job, "todos">): string | undefined {
+  return todos[0]?.split("/")[1];
+}

@@ -139,3 +139,17 @@ export function newProgress(): Progress {
     trail: [],
   };
 }
+
+export function lastMoved({ progress }: Project): string {
+  return progress.ended ?? progress.trail.at(-1)?.at ?? "";
+}
+
+/** The project that an issue or a pull request belongs to. */
+export function projectOnThread(projects: ReadonlyMap<string, Project>, thread: number): Project | undefined {
+  return [...projects.values()].find(({ progress }) => progress.threads.includes(thread));
+}
+
+/** The project that the request with this key started. */
+export function projectRequestedAs(projects: ReadonlyMap<string, Project>, key: string): Project | undefined {
+  return [...projects.values()].find(({ progress }) => progress.request === key);
+}

@@ -27,7 +27,7 @@ export interface Schedule extends Clock {
   /** The person or bot that made it, and how deep that bot was, which its jobs keep to. */
   by?: string;
   depth?: number;
-  /** In the settings. */
+  /** Its line in the settings. */
   line?: number;
 }
 

@@ -1,4 +1,5 @@
 import { Cron } from "croner";
+import { counted } from "../counted.ts";
 import { DAY, MINUTE } from "../deadlines.ts";
 import { messageOf } from "../failure.ts";
 import { readDuration } from "../read-duration.ts";
@@ -51,7 +52,7 @@ function readPattern(expression: string): Pattern {
   }
   const fields = (NICKNAMES.get(expression) ?? expression).split(/\s+/);
   if (fields[0]?.startsWith("@")) return wrong(`The names are ${[...NICKNAMES.keys()].join(", ")} and @every.`);
-  if (fields.length !== 5) return wrong(`It has ${fields.length} ${fields.length === 1 ? "field" : "fields"}.`);
+  if (fields.length !== 5) return wrong(`It has ${counted(fields.length, "field")}.`);
   const odd = fields.findIndex((field) => !FIELD.test(field));
   if (odd >= 0) return wrong(`Field ${odd + 1} may hold only numbers, three-letter names, and * , - /.`);
   try {

@@ -18,7 +18,8 @@ export function settleRuns(draft: Draft): void {
     if (!ending) continue;
     all ??= allSchedules(draft.definitions, draft.schedules);
     const schedule = all.get(id);
-    // A broken schedule's job is about to be archived, so it is recorded now. Its project waits, for want of a channel.
+    // While a schedule's entry has errors, its job is recorded all the same, since the job is about to be archived.
+    // Its project is recorded once the entry is mended, since only the entry says where the result goes.
     if (!schedule && !(job && draft.definitions.settings.brokenSchedules)) continue;
     const { status } = ending;
     const summary = titleOf(ending.summary, 200).replace(/\p{Cc}/gu, " ");

@@ -1,4 +1,4 @@
-import { findCycle } from "./todo-graph.ts";
+import { findCycle } from "./find-cycle.ts";
 
 const MOST_STEPS = 50;
 

@@ -1,3 +1,4 @@
+import { counted } from "../counted.ts";
 import type { TaskNode } from "../definitions.ts";
 import { blobAt, type Draft, jobsOf, say, textAt } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
@@ -97,7 +98,6 @@ function makeTodos(draft: Draft, project: Project, report: string): boolean {
     );
   }
   progress.planned = { blob, visit: progress.trail.length };
-  if (read.steps.length > 0)
-    say(draft, project.id, `${read.steps.length} ${read.steps.length === 1 ? "todo" : "todos"} made from ${report}`);
+  if (read.steps.length > 0) say(draft, project.id, `${counted(read.steps.length, "todo")} made from ${report}`);
   return true;
 }

@@ -3,12 +3,13 @@ import { messageOf } from "../../core/failure.ts";
 import { descendantsOf } from "../../core/jobs/family.ts";
 import type { Job } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { whyNotHere } from "../agents/model-for.ts";
 import type { LocalSquad } from "../open-local.ts";
 import { tick } from "../tick.ts";
 import type { Memory } from "./memory.ts";
-import { newsFor, whyNotHere } from "./news.ts";
+import { newsFor } from "./news.ts";
 
-/** Between looks at what other machines have done. This process's own commits are seen at once. */
+/** The time between looks at what other machines have done. This process's own commits are seen at once. */
 const POLL_MS = 15_000;
 
 interface Following {

@@ -3,11 +3,11 @@ import { messageOf } from "../../core/failure.ts";
 import type { Job, ScheduleRecord } from "../../core/records.ts";
 import type { Target } from "../../core/target.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { whyNotHere } from "../agents/model-for.ts";
 import type { LocalSquad } from "../open-local.ts";
-import { realWorld } from "../real-world.ts";
 import type { Runtime } from "../runtime.ts";
 import { tick } from "../tick.ts";
-import { whyNotHere } from "./news.ts";
+import { realWorld } from "../world/real-world.ts";
 
 const TICK_MS = 30_000;
 

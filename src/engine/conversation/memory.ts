@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ModelMessage } from "ai";
 import { digest } from "../../core/digest.ts";
 import type { Job } from "../../core/records.ts";
+import { writeWhole } from "../../files/write-whole.ts";
 import { type Turns, turnsAcrossProcesses } from "../../store/git/take-turns.ts";
 
 /** All that a conversation keeps between its turns. */
@@ -53,10 +54,8 @@ export function memoriesIn(folder: string, warn: (text: string) => void) {
         name.endsWith(".json") ? (read(join(folder, name)) ?? []) : [],
       ),
     save(memory: Memory): void {
-      const file = fileOf(memory.id);
       mkdirSync(folder, { recursive: true });
-      writeFileSync(`${file}.part`, JSON.stringify(memory), { mode: 0o600 });
-      renameSync(`${file}.part`, file);
+      writeWhole(fileOf(memory.id), JSON.stringify(memory), { mode: 0o600 });
     },
     forget: (id: string) => rmSync(fileOf(id), { force: true }),
     /** One action at a time for each conversation, in whichever process. */

@@ -1,9 +1,9 @@
 import { isOlder, MINUTE } from "../../core/deadlines.ts";
 import { digest } from "../../core/digest.ts";
-import { isLive, type Job } from "../../core/records.ts";
+import { isLive, type Job, stopsSquad } from "../../core/records.ts";
 import { findArchived } from "../../store/find-archived.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { modelFor } from "../agents/model-for.ts";
+import { whyNotHere } from "../agents/model-for.ts";
 import type { Surroundings } from "../runtime.ts";
 import type { Memory } from "./memory.ts";
 
@@ -55,7 +55,7 @@ function standingOf(job: Job, around: Surroundings, snapshot: Snapshot): string 
       return gate && `waits for a person's answer at the gate ${gate.id}: ${job.question}`;
     }
     case "queued": {
-      const gate = gates.find(({ reason }) => reason === "model" || reason === "day-budget");
+      const gate = gates.find(stopsSquad);
       if (gate) return `cannot start. The gate ${gate.id} is open: ${gate.summary}`;
       const reason = around.onGitHub ? undefined : whyNotHere(job, around, snapshot);
       return reason && `cannot start. ${reason}`;
@@ -63,12 +63,4 @@ function standingOf(job: Job, around: Surroundings, snapshot: Snapshot): string 
     case "running":
       return undefined;
   }
-}
-
-/** A key that this machine lacks must not stop the squad everywhere else, so such a job is left alone. */
-export function whyNotHere(job: Job, around: Surroundings, { definitions }: Snapshot): string | undefined {
-  const bot = definitions.bots.get(job.bot ?? "");
-  if (!bot || (around.modelFor && !bot.engine)) return undefined;
-  const choice = modelFor(bot, definitions.settings, around.env);
-  return choice.kind === "unavailable" ? choice.reason : undefined;
 }

@@ -4,6 +4,7 @@ import { asData } from "../../agent/prompt/as-data.ts";
 import { digest } from "../../core/digest.ts";
 import { messageOf } from "../../core/failure.ts";
 import type { FileView } from "../../workspace/workspaces.ts";
+import { backgroundWork } from "../background-work.ts";
 import type { LocalSquad } from "../open-local.ts";
 import { checkMessage } from "../operations/spawn.ts";
 import type { Submit } from "../runtime.ts";
@@ -42,16 +43,11 @@ export function openConversations(squad: LocalSquad, { channel, view, reach, ...
   // A trial's jobs are not origin's, so neither are its conversations.
   const isTrial = checkout.originUrl !== undefined && !checkout.shared;
   const memories = memoriesIn(join(home, isTrial ? `${channel}-trial` : channel), warn);
-  const background = new Set<Promise<unknown>>();
+  const { track, idle } = backgroundWork((error) => warn(messageOf(error)));
   const jobs = followJobs(squad, { load: memories.load, wake, track });
   // Everyone's terminal has a conversation named "default".
   const prefix = channel === "terminal" ? `${digest(hostname(), home).slice(0, 8)}/` : "";
   let by: Promise<string> | undefined;
-
-  function track(work: Promise<unknown>): void {
-    const tracked = work.catch((error) => warn(messageOf(error))).finally(() => background.delete(tracked));
-    background.add(tracked);
-  }
 
   const submit: Submit = async (facts) => {
     const outcome = await tick(runtime, { facts, observe: false });
@@ -155,8 +151,6 @@ export function openConversations(squad: LocalSquad, { channel, view, reach, ...
     forget: (id: string) => memories.inTurn(id, async () => memories.forget(id)),
     awaited: (id: string) => Object.entries(memories.load(id).follows).flatMap(([job, { open }]) => (open ? job : [])),
     /** Until no job runs in this process and no news is being told. */
-    async settle(): Promise<void> {
-      while (background.size > 0) await Promise.all(background);
-    },
+    settle: idle,
   };
 }

@@ -1,4 +1,4 @@
-import { createTwoFilesPatch } from "diff";
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Fact } from "../../core/facts.ts";
 import { EVENTS_FOLDER } from "../../core/layout.ts";
 import type { Job } from "../../core/records.ts";
@@ -68,8 +68,8 @@ function recording(repository: Repository, steps: Rehearsed[]): Repository {
         const old = blobs.get(before.get(path) ?? "")?.toString();
         const now = change && ("text" in change ? change.text : blobs.get(change.blob)?.toString());
         const names = [old === undefined ? "/dev/null" : `a/${path}`, change ? `b/${path}` : "/dev/null"] as const;
-        const patch = createTwoFilesPatch(...names, old ?? "", now ?? "", undefined, undefined, { context: 1 });
-        return patch.slice(patch.indexOf("--- "));
+        const options = { context: 1, headerOptions: FILE_HEADERS_ONLY };
+        return createTwoFilesPatch(...names, old ?? "", now ?? "", undefined, undefined, options);
       });
       if (draft.files.size > 0) steps.push({ kind: "commit", message: draft.message, diff: diffs.join("") });
       return repository.commit(draft);

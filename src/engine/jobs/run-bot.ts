@@ -6,7 +6,7 @@ import type { JobEnding } from "../../core/facts.ts";
 import { limitsOf, usedBy } from "../../core/jobs/budget.ts";
 import { stillNews } from "../../core/jobs/letters.ts";
 import { branchOf } from "../../core/layout.ts";
-import { isLive, type Job, standsAlone } from "../../core/records.ts";
+import { isLive, type Job, standsAlone, todoIdOf } from "../../core/records.ts";
 import { dollars } from "../../core/spend.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Conclusion, Desk } from "../agents/desk.ts";
@@ -79,7 +79,7 @@ export async function runBot(work: Work): Promise<JobEnding> {
     return worktree.atRest(async () => {
       const refused = await breaches();
       if (refused.length > 0) await worktree.restore(refused.map(({ path }) => path));
-      const message = `${assignment.name}: ${job.todos[0]?.split("/")[1] ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
+      const message = `${assignment.name}: ${todoIdOf(job) ?? job.node ?? "changes"}, by ${bot.id}\n\nJob: ${job.id}`;
       const ending =
         outOfMoney(work, result) ??
         endingOf(

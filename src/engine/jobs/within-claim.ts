@@ -1,5 +1,4 @@
-import { LONGEST_TIMER_MS } from "../../agent/loop/within-deadline.ts";
-import { MINUTE } from "../../core/deadlines.ts";
+import { LONGEST_TIMER_MS, MINUTE } from "../../core/deadlines.ts";
 import type { JobEnding } from "../../core/facts.ts";
 import type { Work } from "./work-job.ts";
 

@@ -2,7 +2,7 @@ import type { Fact, Verdict } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import type { Gate, Offer } from "../../core/records.ts";
 import { baseOf } from "../../github/gates/find-pull.ts";
-import { wordsOf } from "../../github/gates/read-command.ts";
+import { wordsOf } from "../../github/text/read-command.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime, Surroundings } from "../runtime.ts";
 import { caughtUp, tick } from "../tick.ts";

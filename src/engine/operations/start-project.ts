@@ -1,6 +1,7 @@
 import type { ProjectRequested } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { isSlugTaken } from "../../core/projects/request-project.ts";
+import { projectRequestedAs } from "../../core/records.ts";
 import { suggest } from "../../core/suggest.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
@@ -48,7 +49,7 @@ export async function startProject(runtime: Runtime, request: Request) {
   const snapshot = await runtime.read({ fetch: true });
   const outcome = await tick(runtime, { snapshot, facts: [projectRequest(snapshot, request)], observe: false });
   const { projects } = outcome.snapshot.state;
-  const project = [...projects.values()].find(({ progress }) => progress.request === request.key);
+  const project = projectRequestedAs(projects, request.key);
   if (!project) throw new Failure("The project could not be started.", { findings: outcome.snapshot.problems });
   return { outcome, project };
 }

@@ -149,7 +149,7 @@ function idle(snapshot: Snapshot): TickOutcome {
 
 async function copyOf({ filter }: Runtime, { workflow, bytes }: Found): Promise<WorkflowCopy | undefined> {
   if (!bytes) return undefined;
-  const text = (await import("../../files/split-document.ts")).decode(bytes);
+  const text = (await import("../../files/syntax/split-document.ts")).decode(bytes);
   const [secret] = await filter.find(text);
   if (secret) {
     throw new Failure(

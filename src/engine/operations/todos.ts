@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { digest } from "../../core/digest.ts";
 import type { TodoChange, TodoFields } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
@@ -7,8 +6,10 @@ import type { Plan } from "../../core/plan.ts";
 import { type Todo, todoKey } from "../../core/records.ts";
 import { slugOf, titleOf } from "../../core/title.ts";
 import { isOvertaken } from "../../core/todos/change-todos.ts";
-import { findCycle, todoFinder } from "../../core/todos/todo-graph.ts";
+import { findCycle } from "../../core/todos/find-cycle.ts";
+import { todoFinder } from "../../core/todos/todo-graph.ts";
 import { priority, todoStatus } from "../../files/record-schemas.ts";
+import { readTyped } from "../../files/scalars.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 import { tick } from "../tick.ts";
@@ -66,24 +67,18 @@ export function todoUpdate(snapshot: Snapshot, todo: Todo, input: TodoInput): Ex
 
 function fieldsOf(snapshot: Snapshot, project: string, input: TodoInput): TodoFields {
   const fields: { -readonly [K in keyof TodoFields]: TodoFields[K] } = {};
-  if (input.status !== undefined) fields.status = parsed("status", todoStatus, input.status);
+  if (input.status !== undefined) fields.status = readTyped("The status", todoStatus, input.status);
   if (input.bot !== undefined) fields.bot = botNamed(snapshot, input.bot).id;
   if (input.for !== undefined && input.for.toLowerCase() !== "human")
     throw new Failure(`A todo cannot be for "${input.for}". Write "human", or name a bot.`);
   if (input.for !== undefined) fields.for = "human";
   if (fields.bot && fields.for) throw new Failure("A todo is for a bot or for a person, not both.");
-  if (input.priority !== undefined) fields.priority = parsed("priority", priority, input.priority);
+  if (input.priority !== undefined) fields.priority = readTyped("The priority", priority, input.priority);
   if (input.after) {
     for (const name of input.after) todoNamed(snapshot, name, project);
     fields.after = input.after;
   }
   return fields;
-}
-
-function parsed<T>(name: string, schema: v.GenericSchema<string, T>, typed: string): T {
-  const result = v.safeParse(schema, typed);
-  if (!result.success) throw new Failure(`The ${name} ${result.issues[0].message}`);
-  return result.output;
 }
 
 export async function addTodo(runtime: Runtime, request: NewTodo, by: string) {

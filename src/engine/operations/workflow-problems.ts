@@ -1,5 +1,6 @@
-import type { Workflow, WorkflowNode } from "../../core/definitions.ts";
+import type { Workflow } from "../../core/definitions.ts";
 import type { Problem } from "../../core/problem.ts";
+import { canEndAt, exitsOf } from "../../core/projects/node-exits.ts";
 import { suggest } from "../../core/suggest.ts";
 import { botIdOf } from "../../files/bot-id.ts";
 import { readYaml } from "../../files/document.ts";
@@ -8,24 +9,16 @@ import type { Snapshot } from "../../store/snapshot.ts";
 
 /** A loop with no way out, reported at its first node. A project there runs until a bound stops it. */
 export function endlessLoop({ file, nodes }: Workflow): Problem[] {
-  const ending = new Set<string | undefined>([undefined]);
+  const ending = new Set([...nodes.values()].filter(canEndAt).map(({ id }) => id));
   for (let known = 0; known < ending.size; ) {
     known = ending.size;
-    for (const node of nodes.values()) if (waysOn(node).some((way) => ending.has(way))) ending.add(node.id);
+    for (const node of nodes.values()) if (exitsOf(node).some(({ to }) => ending.has(to))) ending.add(node.id);
   }
   const trapped = [...nodes.values()].filter(({ id }) => !ending.has(id));
   if (!trapped[0]) return [];
   const names = trapped.map(({ id }) => `"${id}"`).slice(0, 10);
   const message = `No way leads from ${names.join(", ")} to an end. Add a branch to a node with "terminal: true".`;
   return [{ file, line: trapped[0].line, severity: "warning", message }];
-}
-
-/** `undefined` is the project's end. */
-function waysOn(node: WorkflowNode): (string | undefined)[] {
-  if (node.kind === "end") return [undefined];
-  if (node.kind === "gate") return [node.next, node.onChanges ?? node.next, node.onReject ?? node.next];
-  const ways = [...node.branches.map(({ next }) => next), ...(node.next ? [node.next] : [])];
-  return ways.length > 0 ? ways : [undefined];
 }
 
 /** A workflow with an error is left out of the definitions, so its bots have not been looked up. */

@@ -6,7 +6,7 @@ import { Failure } from "../../core/failure.ts";
 import { workflowFile } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
-import { MAX_FILE_BYTES } from "../../files/split-document.ts";
+import { MAX_FILE_BYTES } from "../../files/syntax/split-document.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { runsOf } from "./list-runs.ts";
 

@@ -1,13 +1,12 @@
 import { workflowOf } from "../../core/projects/workflow-of.ts";
-import { hasEnded, type Project } from "../../core/records.ts";
+import { hasEnded, lastMoved, type Project } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 /** The step-mode runs, the one that moved last first. `name` is a workflow's or a run's. */
 export function runsOf({ state, definitions }: Snapshot, name?: string): Project[] {
-  const movedAt = ({ progress }: Project) => progress.ended ?? progress.trail.at(-1)?.at ?? "";
   const runs = [...state.projects.values()]
     .filter(({ mode }) => mode === "step")
-    .sort((a, b) => (movedAt(a) < movedAt(b) ? 1 : -1));
+    .sort((a, b) => (lastMoved(a) < lastMoved(b) ? 1 : -1));
   if (name === undefined) return runs;
   const keys = [
     (run: Project) => run.workflow,

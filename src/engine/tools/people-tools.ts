@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Tool, ToolResult } from "../../agent/tool.ts";
 import { defineTool } from "../../agent/tools/define-tool.ts";
 import { Failure } from "../../core/failure.ts";
+import { fileUrl } from "../../github/text/links.ts";
 import type { Agent, Conclusion, Desk } from "../agents/desk.ts";
 
 export function peopleTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
@@ -31,9 +32,7 @@ export function peopleTools(desk: Desk, agent: Agent): Tool<Conclusion>[] {
         }
         if (!(await worktree.files()).includes(path)) throw new Failure(`There is no file ${path} in the repository.`);
         const branch = (agent.writes && worktree.branch) || around.repository.defaultBranch;
-        const where = around.forge
-          ? `${around.forge.url}/blob/${encodeURI(`${branch}/${path}`)}`
-          : `${path} on ${branch}`;
+        const where = around.forge ? fileUrl(around.forge.url, branch, path) : `${path} on ${branch}`;
         return `Files cannot be attached here. Put this in your answer: ${where}`;
       },
     }),

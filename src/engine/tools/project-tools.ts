@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { Tool } from "../../agent/tool.ts";
 import { defineTool } from "../../agent/tools/define-tool.ts";
 import { Failure } from "../../core/failure.ts";
-import { hasEnded } from "../../core/records.ts";
+import { hasEnded, projectRequestedAs } from "../../core/records.ts";
 import { describeSpend } from "../../core/spend.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Desk } from "../agents/desk.ts";
@@ -23,8 +23,7 @@ export function projectTools(desk: Desk, agent: Agent): Tool[] {
         desk.spawns -= 1;
         // A job that is tried again must not start its project again.
         const key = job ? `${job.id} ${agent.bot.id} ${desk.started++}` : randomUUID();
-        const startedIn = ({ state }: Snapshot) =>
-          [...state.projects.values()].find(({ progress }) => progress.request === key);
+        const startedIn = ({ state }: Snapshot) => projectRequestedAs(state.projects, key);
         const before = await around.read({ fetch: true });
         const project =
           startedIn(before) ?? startedIn(await desk.submit([projectRequest(before, { ...input, key, by: desk.by })]));

@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import type { Tool } from "../../agent/tool.ts";
-import { defineTool } from "../../agent/tools/define-tool.ts";
+import { defineTool, optionalText } from "../../agent/tools/define-tool.ts";
 import { isOtherConversation, mayDeliverTo } from "../../core/channels/may-deliver.ts";
 import { Failure } from "../../core/failure.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import type { Schedule } from "../../core/records.ts";
-import type { Target } from "../../core/target.ts";
+import { SERVICE_CHANNELS, type Target } from "../../core/target.ts";
 import { titleOf } from "../../core/title.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Agent, Desk } from "../agents/desk.ts";
@@ -14,7 +14,6 @@ import { listSchedules, scheduleHistory, scheduleNamed } from "../operations/sch
 
 const MOST_LISTED = 100;
 
-const described = (text: string) => v.optional(v.pipe(v.string(), v.description(text)));
 const named = v.object({ id: v.string() });
 
 export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
@@ -33,14 +32,14 @@ export function scheduleTools(desk: Desk, agent: Agent): Tool[] {
         "Makes or changes a recurring task. Its job sees only the task. A new one's results come to this conversation, and an old one's go where they did.",
       input: v.object({
         id: v.string(),
-        cron: described('Five fields, "@daily" or "@every 1h30m"'),
+        cron: optionalText('Five fields, "@daily" or "@every 1h30m"'),
         task: v.optional(v.string()),
-        timezone: described("Such as Europe/Berlin. Left out, UTC"),
-        bot: described("Left out, you"),
+        timezone: optionalText("Such as Europe/Berlin. Left out, UTC"),
+        bot: optionalText("Left out, you"),
         workflow: v.optional(v.string()),
         skill: v.optional(v.string()),
         enabled: v.optional(v.boolean()),
-        channel: described("github, slack, telegram or none, to deliver elsewhere"),
+        channel: optionalText(`${SERVICE_CHANNELS.join(", ")} or none, to deliver elsewhere`),
         channel_target: v.optional(v.string()),
       }),
       async run(input) {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as v from "valibot";
 import type { Tool } from "../../agent/tool.ts";
-import { defineTool } from "../../agent/tools/define-tool.ts";
+import { defineTool, optionalText } from "../../agent/tools/define-tool.ts";
 import type { TodoChange } from "../../core/facts.ts";
 import { Failure } from "../../core/failure.ts";
 import { TODO_STATUSES, type Todo, todoKey } from "../../core/records.ts";
@@ -16,11 +16,10 @@ import { type TodoInput, todoCreation, todoUpdate } from "../operations/todos.ts
 const MOST_CHANGES = 100;
 const MOST_FOUND = 50;
 
-const described = (text: string) => v.optional(v.pipe(v.string(), v.description(text)));
 const fields = {
-  bot: described("The bot to do it. Left out, Task Runner chooses"),
+  bot: optionalText("The bot to do it. Left out, Task Runner chooses"),
   for: v.optional(v.picklist(["human"])),
-  priority: described("urgent, high, medium or low"),
+  priority: optionalText("urgent, high, medium or low"),
   after: v.optional(v.pipe(v.array(v.string()), v.description("Ids of todos that must be done first"))),
 };
 
@@ -51,7 +50,7 @@ export function todoTools(desk: Desk, agent: Agent): Tool[] {
       name: "findTodoItems",
       description: "Lists todos. With no status, those that are not done.",
       input: v.object({
-        text: described("Words in the id, title or body"),
+        text: optionalText("Words in the id, title or body"),
         status: v.optional(v.picklist(TODO_STATUSES)),
         project: v.optional(v.string()),
       }),

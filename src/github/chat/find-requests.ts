@@ -1,11 +1,12 @@
 import { DAY, isOlder } from "../../core/deadlines.ts";
 import { answerName } from "../../core/gates/notices.ts";
 import { requestedId, wasRequested } from "../../core/jobs/request-job.ts";
+import { projectRequestedAs } from "../../core/records.ts";
+import { isOurs, mayAnswer } from "../authors.ts";
 import type { Comment } from "../forge.ts";
-import { markerIn } from "../gates/marker.ts";
-import { mayAnswer } from "../gates/may-answer.ts";
-import { readCommand } from "../gates/read-command.ts";
-import { isOurs, type Stage } from "../gates/show-gate.ts";
+import type { Stage } from "../stage.ts";
+import { markerIn } from "../text/marker.ts";
+import { readCommand } from "../text/read-command.ts";
 
 /** How far back a sweep looks for a `/forge` whose event was lost. */
 export const REQUEST_WINDOW_MS = 7 * DAY;
@@ -34,7 +35,7 @@ export async function findRequests(stage: Stage, { comments, now, finishedJobs }
   async function wasTaken(key: string, { id, thread }: Comment): Promise<boolean> {
     const job = requestedId({ key, bot: "", thread: { number: thread, comment: id } });
     if (wasRequested(control, key) || jobs.has(job)) return true;
-    if ([...projects.values()].some(({ progress }) => progress.request === key)) return true;
+    if (projectRequestedAs(projects, key)) return true;
     const name = answerName(key);
     if ([...notices.values()].some(({ updates }) => updates === name)) return true;
     for (const reply of comments) {

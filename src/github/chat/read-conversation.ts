@@ -1,19 +1,15 @@
 import type { Job } from "../../core/records.ts";
-import type { Forge, Person } from "../forge.ts";
-import { markerIn, markerLine } from "../gates/marker.ts";
-import { readCommand } from "../gates/read-command.ts";
-import { isOurs, type Stage } from "../gates/show-gate.ts";
+import { isOurs, isWriter } from "../authors.ts";
+import type { Stage } from "../stage.ts";
+import { markerIn, markerLine } from "../text/marker.ts";
+import { readCommand } from "../text/read-command.ts";
 
-/** With the message that is being answered. */
+/** This counts the message that is being answered. */
 const MOST_MESSAGES = 50;
 
 export interface Said {
   role: "user" | "assistant";
   text: string;
-}
-
-export async function isWriter(forge: Forge, { login, isBot }: Person): Promise<boolean> {
-  return !isBot && forge.canWrite(login);
 }
 
 /** What writers said before a job's message, and all that Forgeline has replied, oldest first. */

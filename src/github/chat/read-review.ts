@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/failure.ts";
+import { isWriter } from "../authors.ts";
 import type { Forge, Person, Pull } from "../forge.ts";
 import { RELAY_JOB } from "../gates/watch-offer.ts";
-import { isWriter } from "./read-conversation.ts";
 
 const MOST_REMARKS = 100;
 const MOST_LOGS = 5;

@@ -1,5 +1,5 @@
 import type { Pull } from "../forge.ts";
-import type { Stage } from "../gates/show-gate.ts";
+import type { Stage } from "../stage.ts";
 
 /** Why a chat may not commit to a pull request's branch, if it may not. */
 export function whyReadOnly({ snapshot, defaultBranch }: Stage, { number, state, head }: Pull): string | undefined {

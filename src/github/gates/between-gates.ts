@@ -1,9 +1,9 @@
 import type { Fact } from "../../core/facts.ts";
 import { lastOffer } from "../../core/gates/end-pull.ts";
-import { hasEnded, type Project } from "../../core/records.ts";
+import { hasEnded, type Project, projectOnThread } from "../../core/records.ts";
+import { mayAnswer } from "../authors.ts";
 import type { Comment } from "../forge.ts";
-import { mayAnswer } from "./may-answer.ts";
-import type { Stage } from "./show-gate.ts";
+import type { Stage } from "../stage.ts";
 import { pullEnded } from "./watch-threads.ts";
 
 /** An answer on one of a project's threads that has no open gate. */
@@ -13,7 +13,7 @@ export async function readLateAnswer(
   { name, words }: { name: string; words: string },
 ): Promise<Fact[]> {
   const { state, definitions } = stage.snapshot;
-  const project = [...state.projects.values()].find(({ progress }) => progress.threads.includes(thread));
+  const project = projectOnThread(state.projects, thread);
   const isOpen = [...state.gates.values()].some((gate) => gate.issue === thread || gate.pull === thread);
   if (!project || isOpen || hasEnded(project)) return [];
   const { pull, last_answer = 0, last_command } = project.progress;

@@ -1,6 +1,6 @@
 import type { Gate, Offer } from "../../core/records.ts";
 import type { Pull } from "../forge.ts";
-import type { Stage } from "./show-gate.ts";
+import type { Stage } from "../stage.ts";
 
 export function baseOf(offer: Offer, { snapshot, defaultBranch }: Omit<Stage, "forge">): string {
   return offer.kind === "work" ? defaultBranch : snapshot.branch;

@@ -1,7 +1,7 @@
 import type { Gate } from "../../core/records.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Forge } from "../forge.ts";
-import { LABEL } from "./marker.ts";
+import { LABEL } from "../text/marker.ts";
 
 /** Labels and assigns a gate's thread. The gate works without either, so what fails is only a warning. */
 export async function flagGate(

@@ -1,7 +1,7 @@
 import type { Gate, WorkPull } from "../../core/records.ts";
 import type { Glance, Thread } from "../forge.ts";
+import type { Stage } from "../stage.ts";
 import { readComment } from "./read-answers.ts";
-import type { Stage } from "./show-gate.ts";
 import { NO_COMMENT } from "./watch-offer.ts";
 
 /**

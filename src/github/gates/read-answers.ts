@@ -1,9 +1,9 @@
 import type { Fact, GateAnswered } from "../../core/facts.ts";
 import type { Gate, WorkPull } from "../../core/records.ts";
+import { mayAnswer } from "../authors.ts";
 import type { Comment, Review } from "../forge.ts";
-import { mayAnswer } from "./may-answer.ts";
-import { readCommand, wordsOf } from "./read-command.ts";
-import type { Stage } from "./show-gate.ts";
+import type { Stage } from "../stage.ts";
+import { readCommand, wordsOf } from "../text/read-command.ts";
 
 interface Discussion {
   thread: number;

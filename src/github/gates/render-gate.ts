@@ -4,9 +4,9 @@ import { reportFile } from "../../core/layout.ts";
 import type { Gate, Offer, Project } from "../../core/records.ts";
 import { describeSpend } from "../../core/spend.ts";
 import { titleOf } from "../../core/title.ts";
-import { drawWorkflow } from "./draw-workflow.ts";
-import { code, defuse, fenced, inert } from "./inert.ts";
-import { markerLine } from "./marker.ts";
+import { drawWorkflow } from "../text/draw-workflow.ts";
+import { code, defuse, fenced, inert } from "../text/inert.ts";
+import { markerLine } from "../text/marker.ts";
 
 /** GitHub refuses a body over 65,536 characters. The reports share what the rest leaves. */
 const MOST_BODY = 60_000;

@@ -3,21 +3,17 @@ import type { ThreadSeen } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate } from "../../core/records.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
-import type { Forge, Thread } from "../forge.ts";
+import { isOurs } from "../authors.ts";
+import type { Forge } from "../forge.ts";
 import { isRefusal } from "../rest/refusal.ts";
+import type { Stage } from "../stage.ts";
+import { fileUrl, urlPath } from "../text/links.ts";
+import { LABEL, markerIn, markerLine } from "../text/marker.ts";
 import { baseOf, findPull } from "./find-pull.ts";
-import { LABEL, markerIn, markerLine } from "./marker.ts";
 import { type GateView, renderGate } from "./render-gate.ts";
 
 /** Room for a runner's clock to be ahead of GitHub's. */
 const CLOCK_MARGIN_MS = 60 * MINUTE;
-
-export interface Stage {
-  forge: Forge;
-  snapshot: Snapshot;
-  defaultBranch: string;
-}
 
 interface Showing extends Stage {
   /** An earlier try may have opened it already. */
@@ -35,7 +31,7 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
   const contents = await snapshot.readState(gate.reports.flatMap(({ copy, previous }) => [copy, previous ?? copy]));
   const texts = new Map<string, string>();
   for (const [path, bytes] of contents) texts.set(path, await redact(bytes.toString()));
-  const linkTo = (path: string) => `${forge.url}/blob/${urlPath(`${snapshot.branch}/${snapshot.root}/${path}`)}`;
+  const linkTo = (path: string) => fileUrl(forge.url, snapshot.branch, `${snapshot.root}/${path}`);
   const render = async (more: Partial<GateView> = {}) => {
     const { title, body } = renderGate({ gate, project, workflow, texts, linkTo, ...more });
     return { title: await redact(title), body: await redact(body) };
@@ -102,13 +98,4 @@ async function findMarked(forge: Forge, gate: Gate): Promise<Shown | undefined> 
     return { kind: thread.kind, number: thread.number, url: thread.url };
   }
   return undefined;
-}
-
-/** Anyone can read a marker in a public repository, so the author has to be an installed app or a writer. */
-export async function isOurs(forge: Forge, { author }: Pick<Thread, "author">): Promise<boolean> {
-  return author.isBot || forge.canWrite(author.login);
-}
-
-function urlPath(path: string): string {
-  return path.replace(/[^/]+/g, (part) => encodeURIComponent(part).replaceAll("(", "%28").replaceAll(")", "%29"));
 }

@@ -1,12 +1,12 @@
 import type { Fact } from "../../core/facts.ts";
 import type { Gate, WorkPull } from "../../core/records.ts";
 import { isRefusal } from "../rest/refusal.ts";
-import type { Stage } from "./show-gate.ts";
+import type { Stage } from "../stage.ts";
 
 /** The job that relays pull-request events runs on the pull request's head, and is no part of the user's CI. */
 export const RELAY_JOB = "forgeline-wake";
 
-/** A hint that answers no comment. */
+/** Stands in `hinted` for a comment's id, where a hint answers no comment. */
 export const NO_COMMENT = 0;
 
 /** Whether the offered work still merges, and what the user's own CI makes of it. */

@@ -1,11 +1,11 @@
 import type { Fact } from "../../core/facts.ts";
 import type { Gate, Project } from "../../core/records.ts";
+import { isOurs, mayAnswer } from "../authors.ts";
 import type { Pull, Thread } from "../forge.ts";
+import type { Stage } from "../stage.ts";
+import { markerIn } from "../text/marker.ts";
 import { findPull } from "./find-pull.ts";
-import { markerIn } from "./marker.ts";
-import { mayAnswer } from "./may-answer.ts";
 import { readAnswers } from "./read-answers.ts";
-import { isOurs, type Stage } from "./show-gate.ts";
 import { watchOffer } from "./watch-offer.ts";
 
 /** What a gate's issue or pull request says. `listed` is its entry among the open threads, if that can be trusted. */

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { isSameName } from "../../agent/extensions/grants.ts";
 import { moduleTools } from "../../agent/extensions/module-tools.ts";
 import type { Tool, ToolResult } from "../../agent/tool.ts";
-import { defineTool } from "../../agent/tools/define-tool.ts";
+import { defineOutsideTool } from "../../agent/tools/define-tool.ts";
 import { readingTools } from "../../agent/tools/reading-tools.ts";
 import type { Conclusion } from "../../engine/agents/desk.ts";
 import type { Surroundings } from "../../engine/runtime.ts";
@@ -45,14 +45,14 @@ function inSquadforgeTerms(tool: AnyTool): AnyTool {
   };
   switch (tool.name) {
     case "spawnAgent":
-      return defineTool({
+      return defineOutsideTool({
         name: "subagent_start",
         description: "Starts a subagent in the background. You are told when it finishes or has a question.",
         input: v.object({ type: v.pipe(v.string(), v.description("The agent's id")), prompt: v.string() }),
         run: ({ type, prompt }, signal) => call({ botHandle: type, message: prompt, mode: "async" }, signal),
       });
     case "chatAgent":
-      return defineTool({
+      return defineOutsideTool({
         name: "subagent_chat",
         description: "Answers or follows up with a subagent, running or finished.",
         input: v.object({ subagent_id: v.string(), prompt: v.string() }),

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { mkdir, rename, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { removeFolder } from "../../sandbox/own-folders.ts";
 import { namesIn } from "../../sandbox/paths.ts";
+import { removeFolder } from "../../sandbox/remove-folder.ts";
 import { moveFolder } from "./copy-folder.ts";
 
 /** Whose code a `setup` ran on. A work branch's result serves only a worktree with the very same source. */

@@ -5,7 +5,7 @@ import type { Command } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
 import { usablePath } from "../../sandbox/file-view.ts";
 import { openSandbox, REGISTRY_HOSTS } from "../../sandbox/open-sandbox.ts";
-import { removeFolder } from "../../sandbox/own-folders.ts";
+import { removeFolder } from "../../sandbox/remove-folder.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { type SlotRequest, withSlot } from "../../sandbox/slots.ts";
 import { createSecretFilter } from "../../secrets/create-filter.ts";
