@@ -9,7 +9,7 @@ import { readYaml } from "../files/document.ts";
 import { readSettings } from "../files/settings.ts";
 import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
 import { COPY_FOLDER, chooseAction, isCopy } from "./choose-action.ts";
-import { fingerprint, INSTALLED_FILE, listingOf, readInstalled, writeInstalled } from "./installed.ts";
+import { fingerprint, INSTALLED_FILE, listingOf, readInstalled, refuseOlder, writeInstalled } from "./installed.ts";
 import { nextSteps } from "./next-steps.ts";
 import {
   freeHome,
@@ -67,6 +67,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const statePath = settings.state.path;
 
   const installed = readInstalled(root) ?? { version, files: {} };
+  refuseOlder(version, installed);
   const shipped = shippedFiles({ packageDir, source, defaultBranch, settings });
   const files: Files = { [SETTINGS_FILE]: text, ...shipped };
   if (!stateBranch && publishesEverything(root) && holdsOnlyState(join(root, statePath))) {

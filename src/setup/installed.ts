@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { digest } from "../core/digest.ts";
-import { Failure } from "../core/failure.ts";
+import { EXIT, Failure } from "../core/failure.ts";
 import { type Files, OWN_FOLDER, writeFile } from "./shipped-files.ts";
 
 export const INSTALLED_FILE = `${OWN_FOLDER}/installed.json`;
@@ -23,6 +23,15 @@ export function readInstalled(root: string): Installed | undefined {
   if (result.success) return result.output;
   throw new Failure(
     `${INSTALLED_FILE} is damaged. Restore it, or delete it: each file that differs from the shipped one then counts as edited.`,
+  );
+}
+
+/** An older version would put its own files among the newer ones. */
+export function refuseOlder(version: string, installed: Installed | undefined): void {
+  if (!installed || installed.version.localeCompare(version, "en", { numeric: true }) <= 0) return;
+  throw new Failure(
+    `This repository has the files of Forgeline ${installed.version}, and this is the older ${version}. Upgrade Forgeline, and run this from the newer one.`,
+    { exit: EXIT.conflict },
   );
 }
 

@@ -43,9 +43,10 @@ export function nextSteps(situation: Situation): string[] {
       !isPinned(source.uses) &&
       "A tag or branch can be moved, and the Action sees your keys: put a full commit id after its @ when you can.",
     !hasOrigin && "Create the repository on GitHub, as the remote origin:\ngh repo create --private --source .",
-    ...commitStep(situation),
     unpushedStateBranch &&
       `Push the state branch, and leave it out of your branch protection:\ngit push origin ${shellWord(unpushedStateBranch)}`,
+    // After the state branch, or a first run could start that branch without its workflow.
+    ...commitStep(situation),
     key &&
       `Add your model key under Settings > Secrets and variables > Actions${otherKeys.length > 0 ? ` (${otherKeys.join(", ")} work too)` : ""}, or run:\ngh secret set ${key}`,
     'Under Settings > Actions > General, turn on "Allow GitHub Actions to create and approve pull requests". Without it, Forgeline gives you a link to open each one yourself.',

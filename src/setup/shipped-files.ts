@@ -6,6 +6,7 @@ import { COPY_FOLDER } from "./choose-action.ts";
 import { passedKeys } from "./model-keys.ts";
 import { filesUnder } from "./occupied-folders.ts";
 import { NPM_IGNORE } from "./packaging.ts";
+import { needWholeInstall } from "./whole-install.ts";
 import { type ActionSource, workflowFiles } from "./workflow-files.ts";
 
 /** Holds the schemas and the record of what was shipped. It is below .github, where no bot can write. */
@@ -22,6 +23,7 @@ interface Destination {
 
 /** The squad, the schemas and the GitHub workflows, by their path in the user's repository. */
 export function shippedFiles({ packageDir, source, defaultBranch, settings }: Destination): Record<string, string> {
+  needWholeInstall(packageDir);
   const { home } = settings;
   const squad = Object.entries(packaged(packageDir, "bots", home)).map(([path, content]) => [
     path,

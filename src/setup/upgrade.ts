@@ -2,10 +2,18 @@ import { existsSync, lstatSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Settings } from "../core/definitions.ts";
-import { EXIT, Failure } from "../core/failure.ts";
+import { Failure } from "../core/failure.ts";
 import { AGENTS_FILE, agentNotes, notesFile, readNotes, writeNotes } from "./agent-notes.ts";
 import { COPY_FOLDER, chooseAction, installedFrom, isCopy } from "./choose-action.ts";
-import { asSaved, fingerprint, type Installed, listingOf, readInstalled, writeInstalled } from "./installed.ts";
+import {
+  asSaved,
+  fingerprint,
+  type Installed,
+  listingOf,
+  readInstalled,
+  refuseOlder,
+  writeInstalled,
+} from "./installed.ts";
 import { refuseBlockedPath } from "./occupied-folders.ts";
 import { actionCopy, packaged, shippedFiles, writeFile } from "./shipped-files.ts";
 import type { ActionSource } from "./workflow-files.ts";
@@ -49,12 +57,7 @@ interface Piece {
 export function upgrade(options: UpgradeOptions): Upgrade {
   const { root, version } = options;
   const installed = readInstalled(root);
-  if (installed && installed.version.localeCompare(version, "en", { numeric: true }) > 0) {
-    throw new Failure(
-      `This repository has the files of Forgeline ${installed.version}, and this is the older ${version}. Run upgrade from the newer one.`,
-      { exit: EXIT.conflict },
-    );
-  }
+  refuseOlder(version, installed);
   const before = chooseAction(root, options.packageDir, undefined);
   const { source, keptAddress } = chooseSource(options, before, installed);
   const recorded = installed?.files ?? {};

@@ -66,6 +66,8 @@ test("a Node library with no remote gets a project to its end, and publishes non
   const { cli } = await setUp(dir, "greeting.txt", { settings: "sandbox: none\n" });
   await goalToMerge(cli);
   expect(cli.log()).toContain("tests passed");
+  const copy = cliIn(dir, {}, join(dir, ".github/actions/forgeline"));
+  expect((await copy.json("demo")).error).toContain("only a copy");
 
   const [{ files }] = JSON.parse(await sh(dir, "npm pack --dry-run --json"));
   const paths = files.map(({ path }) => path);

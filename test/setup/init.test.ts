@@ -192,6 +192,7 @@ test.for([
   ["a state branch among the work branches", { stateBranch: "forgeline" }, {}, /outside "forgeline\/"/],
   ["state on a protected branch", { stateBranch: "main", protectedBranch: true }, {}, /is protected/],
   ["a second state branch", { stateBranch: "b" }, { "forgeline.yml": "state: { branch: a }" }, /on "a", not "b"/],
+  ["a newer version's files", {}, { ".github/forgeline/installed.json": '{"version":"99.0.0","files":{}}' }, /older/],
   ["broken settings", {}, { "forgeline.yml": "state: [" }, /forgeline\.yml has errors/],
 ])("refuses %s, and writes nothing", async ([, options, files, message]) => {
   const root = newRepository(files);

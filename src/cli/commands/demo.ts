@@ -13,6 +13,7 @@ import { projectNamed } from "../../engine/operations/look-up.ts";
 import { startProject } from "../../engine/operations/start-project.ts";
 import { tick } from "../../engine/tick.ts";
 import { projectView } from "../../engine/views.ts";
+import { needWholeInstall } from "../../setup/whole-install.ts";
 import type { Invocation, Run } from "../command.ts";
 import { openRuntime } from "../open/runtime.ts";
 import { PACKAGE_DIR } from "../package-dir.ts";
@@ -52,6 +53,7 @@ export const demo: Run = async (invocation) => {
 };
 
 async function makeRepository(dir: string): Promise<void> {
+  needWholeInstall(PACKAGE_DIR);
   await cp(join(TEMPLATE, "files"), dir, { recursive: true });
   await cp(join(PACKAGE_DIR, "bots"), join(dir, "bots"), { recursive: true });
   await cp(join(TEMPLATE, "script.yaml"), join(dir, "script.yaml"));

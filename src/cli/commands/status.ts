@@ -67,7 +67,7 @@ export const status: Run = async (invocation) => {
     ...section("Schedules", comingRows(schedules, now)),
     ...section("Todos", todoTally(todos)),
     ...(projects.length === 0 ? ["There is no project yet."] : []),
-    `Spent today: ${describeSpend(today.cost)} of ${dollars(budget)}. Read from ${source}.`,
+    `Spent today: ${describeSpend(today.cost)}${today.cost.unpriced > 0 ? ", against a limit" : ""} of ${dollars(budget)}. Read from ${source}.`,
   ];
   return {
     text: text.join("\n\n"),

@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { join, relative } from "node:path";
 import { files as shipped } from "../../../package.json";
 import { Failure } from "../../core/failure.ts";
+import { needWholeInstall } from "../whole-install.ts";
 import { cronJob, type Deployment, secretTemplate } from "./manifests.ts";
 
 const COPY = "forgeline-package";
@@ -16,6 +17,7 @@ interface Place {
 
 /** Files that someone has edited are kept. The copy of Forgeline, from which the image is built, is always renewed. */
 export function writePackage(deployment: Deployment, { dir, packageDir, force }: Place) {
+  needWholeInstall(packageDir);
   const template = (name: string) => textAt(join(packageDir, "templates/container", name)) ?? "";
   const files = {
     ".gitignore": "secret.yaml\n",
