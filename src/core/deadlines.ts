@@ -2,7 +2,7 @@ export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 
 /** A job is cut off this long after its `timeout`, the soft deadline. */
-export const HARD_DEADLINE_GRACE_MS = 1 * MINUTE;
+export const HARD_DEADLINE_GRACE_MS = MINUTE;
 
 /** Time for a claim's holder to prepare its worktree and to push its result. */
 export const CLAIM_MARGIN_MS = 5 * MINUTE;

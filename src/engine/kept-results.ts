@@ -11,7 +11,7 @@ export function keptResults(folder: string | undefined) {
     all(): JobEnded[] {
       if (!folder || !existsSync(folder)) return [];
       const names = readdirSync(folder).filter((name) => name.endsWith(".json"));
-      return names.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+      return names.flatMap((name) => readResult(join(folder, name)) ?? []);
     },
     keep(result: JobEnded): void {
       if (!folder) return;
@@ -23,4 +23,14 @@ export function keptResults(folder: string | undefined) {
       if (folder) rmSync(fileOf(result), { force: true });
     },
   };
+}
+
+/** Another process in this clone may have landed it since the folder was listed. */
+function readResult(file: string): JobEnded | undefined {
+  try {
+    return JSON.parse(readFileSync(file, "utf8"));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
 }

@@ -3,7 +3,7 @@ import type { CommandGiven } from "../core/facts.ts";
 import { whyNotHere } from "../engine/agents/model-for.ts";
 import { answerGate } from "../engine/operations/answer.ts";
 import { jobNamed } from "../engine/operations/read-jobs.ts";
-import { spawn } from "../engine/operations/spawn.ts";
+import { ownKey, spawn } from "../engine/operations/spawn.ts";
 import { startProject } from "../engine/operations/start-project.ts";
 import { abortJob, steer } from "../engine/operations/steer.ts";
 import { addTodo, setTodo } from "../engine/operations/todos.ts";
@@ -59,8 +59,10 @@ export async function openSquad(options: SquadOptions): Promise<Squad> {
       projectView((await concluded(startProject(runtime, { ...request, key: randomUUID(), by }))).project),
     addTodo: async (todo) => (await concluded(addTodo(runtime, { ...todo, key: randomUUID() }, by))).todo,
     setTodo: async (id, fields) => (await concluded(setTodo(runtime, id, fields, by))).todo,
-    spawn: async ({ bot, message, key = randomUUID() }) =>
-      (await concluded(spawn(runtime, { bot, message, key, by }))).job,
+    async spawn({ bot, message, key: given }) {
+      const key = given === undefined ? randomUUID() : ownKey(given);
+      return (await concluded(spawn(runtime, { bot, message, key, by }))).job;
+    },
     job: async (id) => jobView(await jobNamed(runtime, await read(), id)),
     abortJob: (id) => abortJob(runtime, id, by).then(conclude),
     answerGate: async ({ gate, verdict, words = "" }) =>

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, finish, GREET, newSquad, originOf, SMALL_WORKFLOW, smallModel } from "../support/cli.ts";
+import { call, finish, GREET, newSquad, ONE_JOB, originOf, SMALL_WORKFLOW, smallModel } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 
 const TESTED = {
@@ -163,4 +163,28 @@ test("a long wait that the provider asks for is named", async () => {
 
   expect(await squad.json("run")).toMatchObject({ exit_code: 4, error: expect.stringContaining("starts after") });
   expect(squad.model.requests).toHaveLength(1);
+});
+
+test("a project's list of jobs has its todos' and its children's, and is not crowded out by a namesake's", async () => {
+  const squad = await newSquad({
+    workflow: ONE_JOB,
+    files: {
+      "bots/worker.md": "---\ntools: [spawnAgent]\n---\nYou do the work.\n",
+      "projects/greet/todos/wave.md": "---\nbot: worker\n---\nWave.\n",
+      ...GREET,
+    },
+    reply: ({ node, turn, prompt }) =>
+      node && turn === 0 && prompt.includes("Greet people")
+        ? call("spawnAgent", { botHandle: "worker", message: "Help" })
+        : finish({ report: "Done" }),
+  });
+  await squad.ok("run");
+  await squad.ok("project", "new", "Again", "--slug", "greet-2");
+  await squad.ok("run");
+
+  const { jobs } = await squad.ok("job", "list", "--project", "greet", "--limit", "3");
+  expect(jobs.map(({ cause }) => cause).sort()).toEqual(["phase", "spawn", "todo"]);
+  expect((await squad.ok("job", "list", "--project", "greet", "--limit", "1")).jobs).toMatchObject([
+    { project: "greet" },
+  ]);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { expect, test } from "vitest";
-import { call } from "../support/cli.ts";
+import { call, cliIn } from "../support/cli.ts";
 import { git, newRepository, scratch, writeFiles } from "../support/scratch.ts";
 import { AGENTS, folderWith, KEY, library, modelThat, startLeader, until } from "./world.ts";
 
@@ -174,7 +174,10 @@ test("in a Forgeline repository an AI SDK model runs the leader, and only its wo
   const squad = await library.openSquad({ rootDir, llm });
   const [todo] = (await squad.status()).todos;
   expect(await squad.setTodo(todo.id, { status: "done" })).toMatchObject({ title: "Call the bank", status: "done" });
-  const id = await squad.spawn({ bot: "reader", message: "Look again" });
+  const request = { bot: "reader", message: "Look again" };
+  await expect(squad.spawn({ ...request, key: "" })).rejects.toThrow("not empty");
+  const id = await squad.spawn({ ...request, key: "look" });
+  expect((await cliIn(rootDir).ok("spawn", "reader", "Look again", "--key", "look")).job.id).toBe(id);
   expect(await squad.run()).toMatchObject([{ id, status: "completed" }]);
   expect((await squad.job(id)).result).toContain("All is well.");
 });

@@ -1,7 +1,7 @@
 import { EXIT } from "../../core/failure.ts";
 import { ENGINE_FOLDER, recordFile } from "../../core/layout.ts";
 import type { Job } from "../../core/records.ts";
-import { modelFor } from "../../engine/agents/model-for.ts";
+import { whyNotHere } from "../../engine/agents/model-for.ts";
 import type { TickOutcome } from "../../engine/tick.ts";
 import type { Checkout } from "../../store/git/open-checkout.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -33,15 +33,12 @@ export async function openWorker(
     takes: "all",
     streams,
     signal: stop.signal,
-    // A key that this machine lacks must not stop the squad everywhere else.
     accepts(job, snapshot) {
-      const { definitions } = snapshot;
       if (!wants(job)) return false;
-      const bot = definitions.bots.get(job.bot ?? "");
-      const choice = bot && modelFor(bot, definitions.settings, invocation.env);
+      const noModel = whyNotHere(job, invocation, snapshot);
       if (isRemote(job.id)) leftToOrigin.add(`${job.id} is origin's job, which --local never takes.`);
       else if (lacksSandbox(job, snapshot)) leftToOrigin.add(NO_SANDBOX);
-      else if (choice?.kind === "unavailable") passedOver.add(choice.reason);
+      else if (noModel) passedOver.add(noModel);
       else return true;
       return false;
     },

@@ -10,7 +10,11 @@ export function modelFor(bot: Bot, settings: Settings, env: NodeJS.ProcessEnv): 
 }
 
 /** A key that this machine lacks must not stop the squad everywhere else, so such a job is left alone. */
-export function whyNotHere(job: Job, around: Surroundings, { definitions }: Snapshot): string | undefined {
+export function whyNotHere(
+  job: Job,
+  around: Pick<Surroundings, "env" | "modelFor">,
+  { definitions }: Snapshot,
+): string | undefined {
   const bot = definitions.bots.get(job.bot ?? "");
   if (!bot || (around.modelFor && !bot.engine)) return undefined;
   const choice = modelFor(bot, definitions.settings, around.env);

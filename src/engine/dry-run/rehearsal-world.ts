@@ -5,6 +5,7 @@ import type { Fact, JobEnding, Verdict } from "../../core/facts.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { approvedFile, branchOf } from "../../core/layout.ts";
 import type { Effect } from "../../core/plan.ts";
+import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate, Message, Offer } from "../../core/records.ts";
 import { NOTHING_SPENT } from "../../core/spend.ts";
 import { doersOf } from "../../core/todos/dispatch-todos.ts";
@@ -29,8 +30,10 @@ const ASSUMED = "dry-run";
 
 export function rehearsalWorld(request: DryRunRequest, repository: Repository, steps: Rehearsed[]): World {
   const assume = request.through && assumer(request.through);
-  const nodeOf = ({ state, definitions }: Snapshot, record: { project?: string; node?: string }) =>
-    definitions.workflows.get(state.projects.get(record.project ?? "")?.workflow ?? "")?.nodes.get(record.node ?? "");
+  function nodeOf({ state, definitions }: Snapshot, record: { project?: string; node?: string }) {
+    const project = state.projects.get(record.project ?? "");
+    return project && workflowOf(definitions, project)?.nodes.get(record.node ?? "");
+  }
 
   /** A blocker is where a walk ends: nothing says what would lift it. */
   function answer(gate: Gate, snapshot: Snapshot): Fact[] {
