@@ -3,7 +3,7 @@ import { DAY, MINUTE } from "./deadlines.ts";
 const HOUR = 60 * MINUTE;
 
 /** A length of time, in the largest unit that says enough. */
-export function describeSpan(ms: number): string {
+function describeSpan(ms: number): string {
   if (ms < MINUTE) return `${Math.max(0, Math.floor(ms / 1000))} s`;
   if (ms < 2 * HOUR) return `${Math.floor(ms / MINUTE)} min`;
   return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h` : `${Math.floor(ms / DAY)} days`;

@@ -16,7 +16,7 @@ const maybe = v.optional;
 export const MOST_TASK = 65_535;
 
 /** It names a file, a job and a branch, so letter case makes no difference. */
-export const scheduleId = scalar("up to 48 letters, digits, - and _, such as daily-report", (typed) =>
+const scheduleId = scalar("up to 48 letters, digits, - and _, such as daily-report", (typed) =>
   /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]{0,47}$/u.test(typed) ? typed.normalize().toLowerCase() : undefined,
 );
 

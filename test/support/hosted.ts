@@ -16,7 +16,7 @@ export const ADDRESS = "acme/forgeline@0123456789abcdef0123456789abcdef01234567"
 export const STATE_BRANCH = "forgeline-state";
 /** Its project is `greet`. */
 export const GOAL = "Greet\n\nGreet the person who is named on the command line.";
-export const PROGRAM = { "README.md": "# Shop\n\nRun `node greet.mjs`.\n", "greet.mjs": 'console.log("Hello!");\n' };
+const PROGRAM = { "README.md": "# Shop\n\nRun `node greet.mjs`.\n", "greet.mjs": 'console.log("Hello!");\n' };
 export const CHANGE = { "greet.mjs": 'console.log("Hello, " + process.argv[2] + "!");\n' };
 
 /** Nodes for small workflows. `flow` strings them together. */
@@ -60,7 +60,7 @@ export const test = base.extend({
  *   A result has `finish`'s arguments and `write: {path: content}`, or is an answer of the model server's own.
  *   Unless told otherwise a job is done and takes branch 1, and `build` and `execute` write CHANGE.
  */
-export async function host({ nodes, settings, files, stateBranch = false, github: given, bots = {} } = {}, onFinished) {
+async function host({ nodes, settings, files, stateBranch = false, github: given, bots = {} } = {}, onFinished) {
   const jobs = [];
   const model = await startModelServer(async (request) => {
     const node = /^# Your task \((.+)\)$/m.exec(request.prompt)?.[1];
@@ -178,7 +178,7 @@ export function runInit(dir, ...args) {
 
 const initialised = new Map();
 
-export function initialFiles(stateBranch) {
+function initialFiles(stateBranch) {
   if (initialised.has(stateBranch)) return initialised.get(stateBranch);
   const dir = mkdtempSync(join(tmpdir(), "forgeline-init-"));
   try {

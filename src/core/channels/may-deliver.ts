@@ -15,7 +15,7 @@ export function isOtherConversation(target: Target | undefined, spokenFrom: Targ
 }
 
 /** GitHub's default needs no setting, as it is an issue of the squad's own in the user's repository. */
-export function configuredTargets(settings: Settings): Target[] {
+function configuredTargets(settings: Settings): Target[] {
   const listed = CHANNELS.flatMap((channel) => {
     const { target, otherTargets = [] } = settings.channels[channel] ?? {};
     return [...(target === undefined ? [] : [target]), ...otherTargets].map((to) => ({ channel, to }));

@@ -1,7 +1,6 @@
 import type { Target } from "../target.ts";
 
-export const SCHEDULE_SOURCES = ["settings", "cli", "bot"] as const;
-export type ScheduleSource = (typeof SCHEDULE_SOURCES)[number];
+export type ScheduleSource = "settings" | "cli" | "bot";
 
 export const RUN_STATUSES = ["done", "noop", "blocked", "failed", "aborted", "cancelled", "skipped"] as const;
 

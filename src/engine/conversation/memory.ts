@@ -27,8 +27,6 @@ export interface Followed {
   told?: string;
 }
 
-export type Memories = ReturnType<typeof memoriesIn>;
-
 /** One file for each conversation, which only its owner can read. */
 export function memoriesIn(folder: string, warn: (text: string) => void) {
   const fileOf = (id: string) => join(folder, `${digest(id)}.json`);

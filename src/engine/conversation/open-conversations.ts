@@ -33,8 +33,6 @@ interface Listening extends Pick<Timekeeping, "fires" | "everyMs"> {
   tell(id: string, text: string): unknown;
 }
 
-export type Conversations = ReturnType<typeof openConversations>;
-
 /** Conversations that live on this machine, until the squad's `signal` is aborted. */
 export function openConversations(squad: LocalSquad, { channel, view, reach, ...limits }: Options) {
   const { runtime, around, checkout } = squad;

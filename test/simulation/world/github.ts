@@ -3,7 +3,7 @@ import { Refusal } from "../../../src/github/rest/refusal.ts";
 import type { Network, Remote } from "./remote.ts";
 
 export const WRITERS = ["alice", "bob"];
-export const APP = "github-actions[bot]";
+const APP = "github-actions[bot]";
 const URL = "https://github.com/acme/shop";
 
 export interface StoredThread extends Omit<Thread, "comments"> {
