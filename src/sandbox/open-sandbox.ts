@@ -14,8 +14,6 @@ import { removeFolder } from "./remove-folder.ts";
 import type { CommandResult, Sandbox, SandboxCommand, SandboxOptions, SandboxProbe } from "./sandbox.ts";
 import { supervise } from "./supervise.ts";
 
-export { REGISTRY_HOSTS } from "./registry-hosts.ts";
-
 /** Linux takes at most 128 KiB in one argument or variable. */
 const MAX_ARGUMENT_BYTES = 120_000;
 

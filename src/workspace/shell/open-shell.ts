@@ -2,8 +2,6 @@ import { turnsInProcess } from "../../store/git/take-turns.ts";
 import type { OpenedShell } from "./job-shell.ts";
 import type { Shell, ShellOptions } from "./shell.ts";
 
-export type { Shell } from "./shell.ts";
-
 /** Costs nothing until it is first used. Its commands run one at a time. */
 export function openShell(options: ShellOptions): Shell {
   const closing = new AbortController();
