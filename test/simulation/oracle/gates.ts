@@ -141,9 +141,16 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
       for (const { id, marker, thread, approvals } of gatesIn(tree)) {
         const own = github.threads.filter(({ number }) => number === thread);
         const gate = gates.get(marker);
-        const isApproved = !gate?.branch && new Set(writersWhoSaid(own, /^\/approve/)).size >= approvals;
-        if (isApproved || (!gate?.branch && writersWhoSaid(own, /^\/(reject|changes)/).length > 0))
-          violate("no accepted write is lost", `the answer to ${id} was never taken`);
+        // Whoever objects and then approves has changed their mind.
+        const lastWords = WRITERS.map(
+          (login) =>
+            own[0]?.comments.findLast(
+              ({ author, edited, body }) =>
+                author.login === login && !edited && /^\/(approve|reject|changes)/.test(body),
+            )?.body,
+        ).filter(Boolean);
+        const isSettled = lastWords.length >= approvals || lastWords.some((words) => words !== "/approve");
+        if (isSettled && !gate?.branch) violate("no accepted write is lost", `the answer to ${id} was never taken`);
       }
     },
   };

@@ -28,7 +28,10 @@ export function checkSchedules({ scenario, clock, github, count, violate }: Case
         // A run that a person's answer starts again has no slot in its name.
         const name = /\/(timer-\d{8}-[\w-]+)/.exec(path)?.[1];
         if (!name || before.has(path) || before.has(`projects/_forgeline/jobs/${name}.md`)) continue;
-        const due = slots.findLast((slot) => slot <= clock.now + run.skew) ?? 0;
+        // A push may hang past the next slot, so the name says which one fired.
+        const stamp = (slot: number) =>
+          new Date(slot).toISOString().slice(0, 16).replace(/[-:]/g, "").replace("T", "-");
+        const due = slots.find((slot) => slot <= clock.now + run.skew && name.includes(stamp(slot))) ?? 0;
         if (due <= lastFired) violate(ONCE, `${name} started with no new slot due`);
         lastFired = due;
         count("slots fired");
