@@ -10,7 +10,7 @@ export function mutated(mutant) {
   return parts.join(mutant.to);
 }
 
-/** Faults to put into the product as it is bundled, each with the guarantee that the oracle must then find broken. */
+/** Faults to put into the product as it is bundled, each with the guarantee that it undoes. Another may break first. */
 export const MUTANTS = {
   claim: {
     file: "src/core/jobs/end-job.ts",
