@@ -23,7 +23,7 @@ leader.sendMessage(async ({ sessionId: chat_id, content, file }) => {
   if (file) await telegram("sendDocument", { chat_id, document: new File([await openAsBlob(file.path)], file.name) });
 });
 leader.onMessage(async (receive) => {
-  for (let offset = 0; ; ) {
+  for (let offset = 0; ;) {
     const updates = await telegram("getUpdates", { offset, timeout: 30 }).catch(({ message }) =>
       console.error(message),
     );

@@ -1,13 +1,13 @@
 // Builds dist/, or the folder named in the first argument.
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { groupChunks } from "./group-chunks.mjs";
-import { lateHashing, lightLock, lightMcp, lightToolkit } from "./trim-libraries.mjs";
+import { jsonSchemas } from "./json-schemas.ts";
+import { lateHashing, lightLock, lightMatter, lightMcp, lightToolkit } from "./trim-libraries.mjs";
 import { writeCommonJs } from "./write-commonjs.mjs";
 import { writeLicences } from "./write-licences.mjs";
-import { writeSchemas } from "./write-schemas.mjs";
 
 const outdir = process.argv[2] ?? "dist";
 rmSync(join(outdir, "chunks"), { recursive: true, force: true });
@@ -20,7 +20,8 @@ const forNode = {
   minify: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  // The Action runs on the newest Node that GitHub has for it.
+  target: "node24",
   mainFields: ["module", "main"],
   logLevel: "warning",
 };
@@ -51,7 +52,7 @@ const split = {
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 };
-const plugins = [lightToolkit, lightMcp, lightLock, lateHashing, mcpApart];
+const plugins = [lightToolkit, lightMcp, lightLock, lightMatter, lateHashing, mcpApart];
 const { inputs } = (await build({ ...split, minify: false, plugins })).metafile;
 const program = await build({ ...split, plugins: [...plugins, groupChunks(inputs)] });
 await writeCommonJs([...mcp.outputFiles, ...program.outputFiles]);
@@ -69,7 +70,8 @@ const page = await build({
 });
 
 writeLicences(join(outdir, "LICENSES.txt"), [program.metafile, mcp.metafile, page.metafile]);
-await writeSchemas(join(outdir, "schemas"));
+mkdirSync(join(outdir, "schemas"), { recursive: true });
+for (const [name, text] of Object.entries(jsonSchemas())) writeFileSync(join(outdir, "schemas", name), text);
 
 // These files' signatures name only each other, so the declarations need no other package.
 const declared = ["index", "library/types", "library/log", "library/open-router-llm"].map((name) => `src/${name}.ts`);

@@ -49,6 +49,14 @@ export const lightLock = {
   },
 };
 
+/** gray-matter brings an old YAML parser and an engine that runs JavaScript. It is always given others in their place. */
+export const lightMatter = {
+  name: "light-matter",
+  setup({ onLoad }) {
+    onLoad({ filter: /gray-matter[\\/]lib[\\/]engines\.js$/ }, () => ({ contents: "module.exports = {};" }));
+  },
+};
+
 /** Loading node:crypto takes a twentieth of the time of `status`, which seldom hashes anything. */
 export const lateHashing = {
   name: "late-hashing",

@@ -16,7 +16,7 @@ export async function writeCommonJs(outputFiles) {
       const { code } = await transform(source, {
         format: "cjs",
         platform: "node",
-        target: "node20",
+        target: "node24",
         minify: true,
         define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
         logOverride: { "empty-import-meta": "error" },

@@ -32,7 +32,7 @@ export async function sendToService(sending: Sending): Promise<(Trouble & { part
   const chat = `${sending.channel} ${sending.to}`;
   const deadline = Date.now() + SENDING_MS;
   let waited = 0;
-  for (let parts = sending.from; parts < texts.length; ) {
+  for (let parts = sending.from; parts < texts.length;) {
     if (Date.now() > deadline) return { error: "The service is too slow to take all its parts at once.", parts };
     await sleep(Math.max(0, (lastPosted.get(chat) ?? 0) + PACE_MS - Date.now()));
     const trouble = await post(service, sending, texts[parts] ?? "");

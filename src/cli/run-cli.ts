@@ -9,7 +9,8 @@ import { COMMANDS } from "./tables/all-commands.ts";
 export async function runCli(argv: string[]): Promise<number> {
   const reply = await dispatch(argv).catch(failureReply);
   const suggested = reply.suggested?.filter((line) => mayAnswer(process.env) || !answersGate(line));
-  printReply({ ...reply, suggested }, { json: flagsIn(argv).includes("--json") });
+  // A copy would work out a `text` that is only made when it is read.
+  printReply(Object.assign(reply, { suggested }), { json: flagsIn(argv).includes("--json") });
   return reply.exit ?? EXIT.done;
 }
 

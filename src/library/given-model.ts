@@ -1,4 +1,4 @@
-import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { LanguageModelV4 } from "@ai-sdk/provider";
 import { chooseModel } from "../agent/models/choose-model.ts";
 import { type Model, wrapModel } from "../agent/models/model.ts";
 import { modelFacts } from "../agent/models/model-facts.ts";
@@ -28,7 +28,7 @@ export function givenModel({ llm, model }: SquadOptions) {
   }
 
   async function modelFor(): Promise<Model> {
-    const language = llm as LanguageModelV3;
+    const language = llm as LanguageModelV4;
     // Providers call themselves "openai.responses" and the like.
     const [provider = "", id] = [language.provider.split(".")[0], language.modelId];
     const spec = `${provider}:${id}`;

@@ -49,7 +49,7 @@ export function jobRoutes({ ticker, stopping, stopped }: Served): Hono {
     const timer = setTimeout(end, Math.min(waitMs, DAY));
     for (const signal of [stopped, c.req.raw.signal]) signal.addEventListener("abort", end, { signal: over.signal });
     try {
-      for (let seen = first; answer.standing === "working" && !over.signal.aborted && !stopped.aborted; ) {
+      for (let seen = first; answer.standing === "working" && !over.signal.aborted && !stopped.aborted;) {
         if (seen === ticker.latest()) await ticker.nextTick(over.signal);
         seen = ticker.latest();
         answer = await describe(seen, id);

@@ -20,7 +20,7 @@ export async function findFiles(git: Git, dir: string, tracked: TreeEntry[], ski
 
   const files: string[] = [];
   // One depth at a time, so that an ignored folder is never entered.
-  for (let folders = [""]; folders.length > 0; ) {
+  for (let folders = [""]; folders.length > 0;) {
     const children = (await Promise.all(folders.map((folder) => childrenOf(dir, folder)))).flat();
     const ignored = await findIgnored(
       git,

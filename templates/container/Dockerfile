@@ -1,5 +1,5 @@
 # Add the tools that your `setup` and `check` commands need. `forgeline package` keeps this file once it is edited.
-FROM node:24-trixie-slim
+FROM node:26-trixie-slim
 
 # tini passes SIGTERM on and reaps the processes that commands leave. bubblewrap works only where the container may
 # create user namespaces, which Docker's and Kubernetes' default profiles do not allow.

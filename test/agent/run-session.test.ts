@@ -1,4 +1,4 @@
-import { MockLanguageModelV3 } from "ai/test";
+import { MockLanguageModelV4 } from "ai/test";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { wrapModel } from "../../src/agent/models/model.ts";
 import { startEventServer, startModelServer } from "../doubles/model-server.ts";
@@ -111,7 +111,7 @@ describe("limits", () => {
   test("the hard deadline cuts off a call that hangs, and charges for it", async () => {
     fakeTime("Date", "setTimeout");
     const doStream = () => new Promise(() => vi.advanceTimersByTime(660_000));
-    const run = await play(wrapModel(new MockLanguageModelV3({ doStream })));
+    const run = await play(wrapModel(new MockLanguageModelV4({ doStream })));
     expect(run.ending).toEqual({ kind: "capped", error: expect.stringContaining("time limit") });
     expect(run.spend.unpriced).toBeGreaterThan(0);
   });

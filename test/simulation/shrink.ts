@@ -6,7 +6,7 @@ const MOST_TRIES = 1500;
 export async function shrink(seed: number, failing: Outcome): Promise<Outcome> {
   let [best, rolls, tries] = [failing, failing.rolls, 0];
   for (let size = 256; size >= 1; size = Math.floor(size / 2)) {
-    for (let start = 0; start < rolls.length && tries++ < MOST_TRIES; ) {
+    for (let start = 0; start < rolls.length && tries++ < MOST_TRIES;) {
       const outcome = await simulate(seed, new Set(rolls.toSpliced(start, size)));
       if (outcome.violation?.guarantee !== failing.violation?.guarantee) start += size;
       else {

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { parse } from "yaml";
 import type { GitHub, GitHubEvent } from "../doubles/github/index.ts";
+import { actionNode } from "./tools.ts";
 
 interface RunOptions {
   packageDir: string;
@@ -154,7 +155,7 @@ async function runStep(
   const folder = mkdtempSync(join(root, "step-"));
   const names = ["GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH"];
   for (const name of names) writeFileSync(join(folder, name), "");
-  const child = spawn(process.execPath, [script], {
+  const child = spawn(actionNode(), [script], {
     cwd: env.GITHUB_WORKSPACE,
     env: { ...env, ...Object.fromEntries(names.map((name) => [name, join(folder, name)])) },
     stdio: ["ignore", "pipe", "pipe"],

@@ -17,3 +17,9 @@ export function needTool(context, name) {
   process.stderr.write(`Skipped "${context.task.name}": ${reason}\n`);
   return context.skip(reason);
 }
+
+/** GitHub runs an Action on Node 24. Where .ci/run has not installed that, this Node stands in. */
+export function actionNode() {
+  const path = resolve(".tools/node24/bin/node");
+  return existsSync(path) || process.env.FORGELINE_REQUIRE_TOOLS === "1" ? path : process.execPath;
+}

@@ -76,7 +76,7 @@ export class ModelProxy {
     const inputTokens = estimateTokens(body);
     const asked = Number(body.max_tokens ?? body.max_output_tokens ?? body.max_completion_tokens);
     const waitToRetry = retrier(this.run);
-    for (let shrinks = 0; ; ) {
+    for (let shrinks = 0; ;) {
       const allowance = budget.allow(inputTokens, asked >= 1 ? Math.min(asked, this.maxOutput) : this.maxOutput);
       if (allowance.kind === "capped") return end(allowance);
       signal.throwIfAborted();

@@ -68,7 +68,7 @@ async function stream(model: Model, request: Request, meter: Meter, abortSignal:
   const { system, messages, tools, temperature, maxOutputTokens } = request;
   const result = streamText({
     model: model.language,
-    system: system || undefined,
+    instructions: system || undefined,
     messages,
     tools,
     temperature,
@@ -80,7 +80,7 @@ async function stream(model: Model, request: Request, meter: Meter, abortSignal:
   });
 
   const errors: unknown[] = [];
-  for await (const part of result.fullStream) {
+  for await (const part of result.stream) {
     if (part.type === "start-step") meter.started = true;
     else if (part.type === "text-delta" || part.type === "reasoning-delta")
       meter.outputBytes += Buffer.byteLength(part.text);

@@ -5,7 +5,7 @@ export function withoutReasoning(messages: ModelMessage[]): ModelMessage[] {
   return messages.flatMap((message): ModelMessage[] => {
     if (message.role !== "assistant" || typeof message.content === "string") return [message];
     const content = message.content
-      .filter(({ type }) => type !== "reasoning")
+      .filter(({ type }) => type !== "reasoning" && type !== "reasoning-file")
       .map((part) => ({ ...part, providerOptions: undefined }));
     return content.length > 0 ? [{ role: "assistant", content }] : [];
   });

@@ -1,12 +1,12 @@
-import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { wrapLanguageModel } from "ai";
 import { withCacheBreakpoints } from "./cache-breakpoints.ts";
 import type { ChosenModel } from "./choose-model.ts";
 
-type Adjust = (call: LanguageModelV3CallOptions) => LanguageModelV3CallOptions;
+type Adjust = (call: LanguageModelV4CallOptions) => LanguageModelV4CallOptions;
 
 /** Loads the package of this provider, and of no other. */
-export async function connectProvider(chosen: ChosenModel): Promise<LanguageModelV3> {
+export async function connectProvider(chosen: ChosenModel): Promise<LanguageModelV4> {
   const { provider, id, apiKey, baseUrl: baseURL } = chosen;
   switch (provider) {
     case "anthropic": {
@@ -18,8 +18,8 @@ export async function connectProvider(chosen: ChosenModel): Promise<LanguageMode
       return adjusted(createOpenAI({ apiKey, baseURL }).responses(id), forResponses);
     }
     case "google": {
-      const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
-      return createGoogleGenerativeAI({ apiKey, baseURL })(id);
+      const { createGoogle } = await import("@ai-sdk/google");
+      return createGoogle({ apiKey, baseURL })(id);
     }
     case "openrouter": {
       const { createOpenRouter } = await import("@openrouter/ai-sdk-provider");
@@ -35,10 +35,10 @@ export async function connectProvider(chosen: ChosenModel): Promise<LanguageMode
   }
 }
 
-function adjusted(model: LanguageModelV3, adjust: Adjust): LanguageModelV3 {
+function adjusted(model: LanguageModelV4, adjust: Adjust): LanguageModelV4 {
   return wrapLanguageModel({
     model,
-    middleware: { specificationVersion: "v3", transformParams: async ({ params }) => adjust(params) },
+    middleware: { specificationVersion: "v4", transformParams: async ({ params }) => adjust(params) },
   });
 }
 

@@ -1,11 +1,11 @@
-import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { LanguageModelV4 } from "@ai-sdk/provider";
 import type { Spend } from "../../core/spend.ts";
 
 /** A language model, with the facts that keep a session within its limits. */
 export interface Model {
   /** `provider:id`. */
   name: string;
-  language: LanguageModelV3;
+  language: LanguageModelV4;
   contextWindow: number;
   /** Dollars for one call. Left out, the model has no known price. */
   price?: Price;
@@ -33,7 +33,7 @@ export function spendOf(tokens: Tokens, price: Price | undefined, reported?: num
 export const DEFAULT_CONTEXT_WINDOW = 128_000;
 
 /** Makes a `Model` of any AI SDK language model. */
-export function wrapModel(language: LanguageModelV3, facts: Partial<Omit<Model, "language">> = {}): Model {
+export function wrapModel(language: LanguageModelV4, facts: Partial<Omit<Model, "language">> = {}): Model {
   return {
     ...facts,
     language,

@@ -1,16 +1,16 @@
-import type { LanguageModelV3, LanguageModelV3Prompt, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import type { LanguageModelV4, LanguageModelV4Prompt, LanguageModelV4StreamPart } from "@ai-sdk/provider";
 import { simulateReadableStream } from "ai";
 import { Failure } from "../../core/failure.ts";
 import { readScript, type ScriptEntry, type ScriptedJob, type ScriptedTurn } from "./read-script.ts";
 
 /** Plays the first entry of the script that matches the job, one item for each call. */
-export function scriptedModel(file: string, bytes: Uint8Array | undefined, job: ScriptedJob): LanguageModelV3 {
+export function scriptedModel(file: string, bytes: Uint8Array | undefined, job: ScriptedJob): LanguageModelV4 {
   const entries = readScript(file, bytes);
   const which = `bot ${job.bot}, ${job.node ? `node ${job.node}, ` : ""}visit ${job.visit}, attempt ${job.attempt}`;
   let entry: ScriptEntry | undefined;
   let played = 0;
   return {
-    specificationVersion: "v3",
+    specificationVersion: "v4",
     provider: "scripted",
     modelId: file,
     supportedUrls: {},
@@ -30,7 +30,7 @@ export function scriptedModel(file: string, bytes: Uint8Array | undefined, job: 
   };
 }
 
-function matches(entry: ScriptEntry, job: ScriptedJob, prompt: LanguageModelV3Prompt): boolean {
+function matches(entry: ScriptEntry, job: ScriptedJob, prompt: LanguageModelV4Prompt): boolean {
   const keys = ["bot", "node", "visit", "attempt"] as const;
   if (keys.some((key) => entry[key] !== undefined && entry[key] !== String(job[key]))) return false;
   const texts = prompt.flatMap(({ content }) =>
@@ -39,8 +39,8 @@ function matches(entry: ScriptEntry, job: ScriptedJob, prompt: LanguageModelV3Pr
   return texts.join("\n").includes(entry.prompt_includes ?? "");
 }
 
-function partsOf({ text, tool, input }: ScriptedTurn, id: string): LanguageModelV3StreamPart[] {
-  const parts: LanguageModelV3StreamPart[] = [];
+function partsOf({ text, tool, input }: ScriptedTurn, id: string): LanguageModelV4StreamPart[] {
+  const parts: LanguageModelV4StreamPart[] = [];
   if (text) parts.push({ type: "text-start", id }, { type: "text-delta", id, delta: text }, { type: "text-end", id });
   if (tool) parts.push({ type: "tool-call", toolCallId: id, toolName: tool, input: JSON.stringify(input ?? {}) });
   parts.push({

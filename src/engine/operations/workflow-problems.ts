@@ -10,7 +10,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 /** A loop with no way out, reported at its first node. A project there runs until a bound stops it. */
 export function endlessLoop({ file, nodes }: Workflow): Problem[] {
   const ending = new Set([...nodes.values()].filter(canEndAt).map(({ id }) => id));
-  for (let known = 0; known < ending.size; ) {
+  for (let known = 0; known < ending.size;) {
     known = ending.size;
     for (const node of nodes.values()) if (exitsOf(node).some(({ to }) => ending.has(to))) ending.add(node.id);
   }

@@ -2,9 +2,10 @@ import { ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from "@open
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from "@opentelemetry/sdk-trace-base";
+import { BatchSpanProcessor, type SpanExporter, TracerProvider } from "@opentelemetry/sdk-trace";
 import type { Span } from "../../core/audit/span.ts";
 import type { Collector } from "./read-collector.ts";
+import { samplerOf } from "./sampler-of.ts";
 
 export interface Exporter {
   add(span: Span): void;
@@ -25,9 +26,10 @@ export function otlpExporter({ url, protocol }: Collector, report: (trouble: str
       }),
     shutdown: () => client.shutdown(),
   };
-  const batches = new BatchSpanProcessor(exporter);
+  const batches = new BatchSpanProcessor({ exporter });
   let next = { trace: "", id: "" };
-  const tracer = new BasicTracerProvider({
+  const tracer = new TracerProvider({
+    sampler: samplerOf(process.env),
     resource: defaultResource()
       .merge(resourceFromAttributes({ "service.name": "forgeline" }))
       .merge(detectResources({ detectors: [envDetector] })),

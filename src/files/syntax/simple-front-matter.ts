@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import jsYaml from "js-yaml";
+import { FAILSAFE_SCHEMA, load, nullCoreTag } from "js-yaml";
 import { ISSUE_NUMBER } from "./parse-yaml.ts";
 
 const KEY = "(?!null:)[a-z][a-z0-9_-]{0,60}:";
@@ -14,21 +14,14 @@ const ENTRY = new RegExp(
 /** One word to a key, as in the records of which there are most. */
 const WORDS = new RegExp(String.raw`^(?:${KEY} (?!(?:null|Null|NULL)\n)[A-Za-z\d][\w.:-]*(?<!:)\n){1,20}$`);
 
-const absent = new jsYaml.Type("tag:yaml.org,2002:null", {
-  kind: "scalar",
-  resolve: (text) => text === null || /^(~|null|Null|NULL)$/.test(text),
-  construct: () => null,
-});
+const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag);
 
 function refuseCode(): never {
   throw new Error("Front matter is never code.");
 }
 
-// gray-matter hands its options on to js-yaml, and keeps no cache when it is given any.
-const OPTIONS = {
-  schema: new jsYaml.Schema({ include: [jsYaml.FAILSAFE_SCHEMA], implicit: [absent] }),
-  engines: { javascript: refuseCode },
-};
+// gray-matter keeps no cache when it is given options.
+const OPTIONS = { engines: { yaml: (text: string) => load(text, { schema }) as object, javascript: refuseCode } };
 
 /**
  * Reads the common front matter several times faster than the full parser: simple keys, lists and blocks of text, with

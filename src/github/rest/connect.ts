@@ -73,7 +73,7 @@ async function persist<T>(
   if (left > 0) throw rateLimited(left);
   const retryWaits = call.method === "GET" ? [...READ_RETRY_WAITS_MS] : [];
   let patience = RATE_LIMIT_WAIT_MS;
-  for (let limited = 0; ; ) {
+  for (let limited = 0; ;) {
     try {
       return await send();
     } catch (error) {

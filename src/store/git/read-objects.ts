@@ -55,7 +55,7 @@ export async function heldBlobs(git: Git, ids: string[]): Promise<Map<string, Bu
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;
   const output = await runGit(git, ["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`);
-  for (let at = 0; at < output.length; ) {
+  for (let at = 0; at < output.length;) {
     const start = output.indexOf("\n", at) + 1;
     const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
     if (size) blobs.set(id, output.subarray(start, start + Number(size)));

@@ -131,7 +131,7 @@ function withReasons(body: Buffer, report: string): Buffer {
 
 function unpack(stream: string): string[] {
   const packets = [];
-  for (let at = 0; at < stream.length; ) {
+  for (let at = 0; at < stream.length;) {
     const length = Number.parseInt(stream.slice(at, at + 4), 16);
     if (length > 4) packets.push(stream.slice(at + 4, at + length));
     at += Math.max(length, 4);
