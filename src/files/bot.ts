@@ -15,7 +15,7 @@ const STEERING_KEYS = ["description", "model", "engine", "temperature", "include
 /** Claude Code's `hooks` is two letters away from `tools`, and Copilot's `mode` one from `model`. */
 const NOT_A_SLIP = ["hooks", "mode"];
 
-const schema = v.object({
+export const BOT_SCHEMA = v.object({
   name: v.optional(text),
   description: v.optional(text),
   // Copilot's files may list several models.
@@ -36,7 +36,7 @@ type Report = (key: string, severity: Problem["severity"], message: string) => v
 export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot> {
   const { value: document, problems: unreadable } = readDocument(file, bytes);
   if (!document) return { problems: unreadable };
-  const { value: typed, problems } = check(schema, document, file);
+  const { value: typed, problems } = check(BOT_SCHEMA, document, file);
   const report: Report = (key, severity, message) => {
     problems.push({ file, line: document.lineOf([key]), severity, message });
   };
@@ -70,7 +70,7 @@ export function toolsListedIn(file: string, bytes: Uint8Array): string[] {
 /** Other keys are ignored, but a restriction that is ignored would give the bot more than its author meant. */
 function reportSlips({ data, lineOf }: Document, report: Report): void {
   for (const key of Object.keys(data)) {
-    if (NOT_A_SLIP.includes(key) || Object.hasOwn(schema.entries, key)) continue;
+    if (NOT_A_SLIP.includes(key) || Object.hasOwn(BOT_SCHEMA.entries, key)) continue;
     const restriction = nearest(key, RESTRICTING_KEYS);
     const meant = restriction ?? nearest(key, STEERING_KEYS);
     if (meant)
@@ -94,7 +94,7 @@ function modelOf(typed: unknown, report: Report): string | undefined {
   return undefined;
 }
 
-function toolsOf(typed: v.InferOutput<typeof schema>, report: Report): Pick<Bot, "tools" | "withheld"> {
+function toolsOf(typed: v.InferOutput<typeof BOT_SCHEMA>, report: Report): Pick<Bot, "tools" | "withheld"> {
   const [key = "tools", second] = GRANTING_KEYS.filter((name) => typed[name]);
   if (second) report(second, "error", `"${key}" and "${second}" both list the tools. Keep one.`);
   const denied = new Set(typed.disallowedtools.flatMap((name) => toolsNamed(name.split("(")[0] ?? name)));

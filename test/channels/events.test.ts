@@ -7,7 +7,7 @@ import { engineIn } from "./world.ts";
 
 const GATE = "start: ok\nnodes:\n  ok: { gate: issue }\n";
 const END = "start: done\nnodes:\n  done: { terminal: true }\n";
-const ON_CALL = readFileSync(new URL("../../examples/on-call.yaml", import.meta.url), "utf8");
+const ON_CALL = readFileSync(new URL("../../templates/guides/write-a-workflow/on-call.yaml", import.meta.url), "utf8");
 
 const filesOf = (workflows) =>
   Object.fromEntries(Object.entries(workflows).map(([id, text]) => [`bots/workflows/${id}.yaml`, text]));

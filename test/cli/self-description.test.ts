@@ -91,6 +91,12 @@ test("a guide loads outside a repository, and where the settings are broken", as
   expect((await broken.json("skill", "load", "release")).error).toContain("until forgeline.yml is fixed");
 });
 
+test("the package hands out the on-call workflow, ready to save", async () => {
+  const { stdout } = await cliIn(scratch()).run(["skill", "load", "write-a-workflow", "on-call.yaml"]);
+  const read = readWorkflow("bots/workflows/on-call.yaml", Buffer.from(stdout));
+  expect(read).toMatchObject({ problems: [], value: { start: "probe", single: true } });
+});
+
 test("every command and file that a guide shows is one that this version takes", () => {
   const folder = join(import.meta.dirname, "../../templates/guides");
   const all = readdirSync(folder)

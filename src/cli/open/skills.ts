@@ -52,12 +52,14 @@ async function ownSkills(invocation: Invocation): Promise<Shelf> {
 }
 
 async function builtInGuides(): Promise<Shelved[]> {
-  const files = { defined: new Map(), readDefinition: (path: string) => readFile(join(PACKAGE_DIR, path)) };
+  const readDefinition = (path: string) => readFile(join(PACKAGE_DIR, path));
   const guides: Shelved[] = [];
   for (const id of (await readdir(join(PACKAGE_DIR, GUIDES))).sort()) {
-    const file = `${GUIDES}/${id}/SKILL.md`;
-    const { value } = readSkill(file, await files.readDefinition(file));
-    if (value) guides.push({ ...value, built_in: true, files });
+    const folder = `${GUIDES}/${id}`;
+    const defined = new Map((await readdir(join(PACKAGE_DIR, folder))).map((name) => [`${folder}/${name}`, true]));
+    const file = `${folder}/SKILL.md`;
+    const { value } = readSkill(file, await readDefinition(file));
+    if (value) guides.push({ ...value, built_in: true, files: { defined, readDefinition } });
   }
   return guides;
 }

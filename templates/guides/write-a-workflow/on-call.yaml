@@ -1,4 +1,4 @@
-# Copy this file to bots/workflows/. To have it look at set times too, add to forgeline.yml:
+# Save this as bots/workflows/on-call.yaml. To have it look at set times too, add to forgeline.yml:
 #   schedules:
 #     - { id: on-call, cron: "@daily", workflow: on-call, task: Find and mend what makes the check fail }
 name: on-call
