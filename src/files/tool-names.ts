@@ -1,4 +1,4 @@
-const TOOL_GROUPS = {
+export const TOOL_GROUPS = {
   always: ["finish", "getDatetime"],
   files: ["readFile", "listFiles", "searchFiles", "diff", "writeFile", "editFile", "moveFile", "deleteFile", "bash"],
   todos: ["createTodoItem", "findTodoItems", "updateTodoItem"],

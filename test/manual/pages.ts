@@ -6,7 +6,7 @@ export const ROOT = join(import.meta.dirname, "../..");
 export const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
 
 export const MANUAL = readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`);
-export const PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL];
+const PAGES = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...MANUAL];
 
 const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
 const NODES = PAGES.flatMap((page) => flatten(fromMarkdown(read(page))).map((node) => ({ ...node, page })));

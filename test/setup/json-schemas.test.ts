@@ -13,7 +13,7 @@ const errors = (name, yaml) =>
   new Validator(schemaOf(name), { defaultDraft: "7" }).validate(parse(String(yaml))).errors;
 
 test("an editor accepts the manual's settings, an empty file, and each form of a key", () => {
-  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/settings.md"), "utf8"));
+  const [, example] = /```yaml forgeline.yml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/settings.md"), "utf8"));
   const forms = ["", "state:", "sandbox: none", "sandbox: { hosts: a.com }", "setup: { run: x, secrets: [A] }"];
   for (const yaml of [example, ...forms]) expect(errors("settings", yaml), yaml).toEqual([]);
 });
