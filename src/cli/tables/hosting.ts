@@ -9,7 +9,7 @@ export const HOSTING_COMMANDS: Command[] = [
     example: "forgeline serve --port 4780",
     options: {
       host: { value: "ADDRESS", help: "Where to listen. Left out, 127.0.0.1" },
-      port: { value: "NUMBER", help: "Left out, 4780" },
+      port: { value: "NUMBER", help: "The port, or 0 for a free one. Left out, 4780" },
       every: { value: "TIME", help: "The time between ticks. Left out, 30s" },
       grace: { value: "TIME", help: "How long jobs may go on after SIGTERM before they are freed. Left out, 5s" },
       ...writes,
@@ -25,7 +25,7 @@ export const HOSTING_COMMANDS: Command[] = [
       image: { value: "NAME", help: "Where you will push the image. Left out, it must be on the node" },
       every: { value: "TIME", help: "The time between ticks, from 1m to 60m. Left out, 5m" },
       repository: { value: "URL", help: "The https address that the pod clones. Left out, origin's" },
-      out: { value: "FOLDER", help: "Left out, deploy/forgeline" },
+      out: { value: "FOLDER", help: "Where to write them. Left out, deploy/forgeline" },
       force: { help: "Replace the files that differ from what would be written" },
     },
     load: async () => (await import("../commands/package.ts")).packageCommand,
