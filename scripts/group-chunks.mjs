@@ -15,7 +15,7 @@ const GROUPS = [
       "src/secrets/key-shapes.ts",
     ],
     // All but what only reads, and is called often.
-    follows: /^(?!.*\/(run-cli|status|todo-list|project-list|flow-read|mcp|schedules|cron|create-filter)\.ts$)/,
+    follows: /^(?!.*\/(main|run-cli|status|todo-list|project-list|flow-read|mcp|schedules|cron|create-filter)\.ts$)/,
   },
   {
     files: ["src/engine/jobs/run-bot.ts", "src/workspace/git-workspaces.ts"],

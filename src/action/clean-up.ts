@@ -2,13 +2,15 @@ import { goneHolders } from "../core/jobs/gone-holders.ts";
 import { keptResults } from "../engine/kept-results.ts";
 import { tick } from "../engine/tick.ts";
 import { failStep } from "./log.ts";
+import { openRepository } from "./open-repository.ts";
 import { openRun } from "./open-run.ts";
 import { readEvent } from "./read-event.ts";
 
 /** After a main step that was cut short: lands the results that it kept, and frees the claims that it still holds. */
 export async function cleanUp(): Promise<void> {
   try {
-    const { runtime } = await openRun(readEvent(), "none");
+    const event = readEvent();
+    const { runtime } = openRun(event, await openRepository(event), "none");
     const snapshot = await runtime.read({ fetch: true });
     const isOurs = (holder: unknown) => JSON.stringify(holder) === JSON.stringify(runtime.runner.holder);
     const facts = goneHolders(snapshot.state, "cancelled", ({ holder }) => isOurs(holder));

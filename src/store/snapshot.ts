@@ -39,8 +39,13 @@ export interface SnapshotOptions {
   commitOf?(branch: string): Promise<string | undefined>;
 }
 
-/** `stateOnly` says that nothing but the state has changed since the last read. */
-export type ReadSnapshot = (options: { fetch: boolean; stateOnly?: boolean }) => Promise<Snapshot>;
+export type ReadSnapshot = (options: {
+  fetch: boolean;
+  /** The default branch was fetched just now. */
+  hasDefault?: boolean;
+  /** Nothing but the state has changed since the last read. */
+  stateOnly?: boolean;
+}) => Promise<Snapshot>;
 
 export function snapshotReader(repository: Repository, options: SnapshotOptions = {}): ReadSnapshot {
   const { defaultBranch } = repository;
@@ -50,9 +55,10 @@ export function snapshotReader(repository: Repository, options: SnapshotOptions 
   let place = { branch: defaultBranch, root: DEFAULT_SETTINGS.state.path, home: DEFAULT_SETTINGS.home };
   let lastOwn: Listing | undefined;
 
-  const read: ReadSnapshot = async ({ fetch, stateOnly }) => {
+  const read: ReadSnapshot = async ({ fetch, hasDefault, stateOnly }) => {
     const { branch, root, home } = place;
-    if (fetch) await repository.fetch([...new Set([defaultBranch, branch])]);
+    const stale = [...new Set([defaultBranch, branch])].slice(hasDefault ? 1 : 0);
+    if (fetch && stale.length > 0) await repository.fetch(stale);
     const [main, commit] = await Promise.all([commitOf(defaultBranch), commitOf(branch)]);
     const definitionsCommit = options.definitionsAt ?? main;
     const reused = stateOnly && options.definitionsAt ? lastOwn : undefined;

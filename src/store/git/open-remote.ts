@@ -14,6 +14,8 @@ interface RemoteOptions {
   defaultBranch?: string;
   /** How many milliseconds a network call may stay silent. The default is a minute. */
   silenceLimit?: number;
+  /** Called once for each fetch or push, while it is under way. */
+  meanwhile?(): void;
 }
 
 /** A bare, partial, shallow repository in `dir`, which holds only what has been asked for. */
@@ -33,7 +35,7 @@ export async function openRemote(options: RemoteOptions): Promise<GitRepository>
     isNew ? noRefs() : loadRefs(git),
     options.defaultBranch ?? askDefaultBranch(online),
   ]);
-  const origin: Origin = { git: online, refs, defaultBranch, shallow: true };
+  const origin: Origin = { git: { ...online, meanwhile: options.meanwhile }, refs, defaultBranch, shallow: true };
   const refTurns = turnsInProcess();
   let hasHistory = !isNew;
 

@@ -62,15 +62,19 @@ export async function fetchBranches(origin: Origin, branches: string[]): Promise
 
 /** For a repository that holds only tips so far, and so has no history to cut off. */
 export async function fetchWithHistory(origin: Origin, branches: string[]): Promise<void> {
-  await fetchTips(origin.git, branches, [`--depth=${USUAL_DEPTH}`]);
+  // A pattern passes over a branch that has not moved, which would leave that one with no history.
+  const { defaultBranch, refs } = origin;
+  const unmoved =
+    branches.includes(defaultBranch) && refs.origin.has(defaultBranch) ? [`refs/heads/${defaultBranch}`] : [];
+  await fetchTips(origin.git, branches, [`--depth=${USUAL_DEPTH}`], unmoved);
   await reloadRefs(origin.git, origin.refs);
 }
 
-function fetchTips(git: Git, branches: string[], options: string[]): Promise<string> {
+function fetchTips(git: Git, branches: string[], options: string[], sources: string[] = []): Promise<string> {
   // A pattern may match nothing, where a name may not. With the star before the last character, little else matches.
   const patterns = [...new Set(branches)].map((branch) => checked(branch).replace(/.$/u, "*$&"));
   const refspecs = patterns.map((pattern) => `+refs/heads/${pattern}:${TRACKING}${pattern}`);
-  return askOrigin(git, [...FETCH, "--prune", "--no-prune-tags", ...options, "origin", ...refspecs]);
+  return askOrigin(git, [...FETCH, "--prune", "--no-prune-tags", ...options, "origin", ...refspecs, ...sources]);
 }
 
 /** Adds history behind these branches, without moving them. */

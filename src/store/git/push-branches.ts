@@ -75,6 +75,7 @@ async function push(base: Git, updates: RefUpdate[]): Promise<GitResult> {
     },
   })
     .env(env)
+    .outputHandler(() => git.meanwhile && setImmediate(git.meanwhile))
     .raw([
       "push",
       ...PUSH,
