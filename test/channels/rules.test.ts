@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { service as slack } from "../../src/channels/services/slack.ts";
 import { service as telegram } from "../../src/channels/services/telegram.ts";

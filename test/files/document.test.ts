@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readDocument, readYaml } from "../../src/files/document.ts";
 import { bytes, said } from "./world.ts";

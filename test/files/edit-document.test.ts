@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/files/document.ts";
 import { editDocument, writeDocument } from "../../src/files/edit-document.ts";

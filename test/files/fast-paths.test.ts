@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { editDocument } from "../../src/files/edit-document.ts";
 import { parseYaml } from "../../src/files/syntax/parse-yaml.ts";

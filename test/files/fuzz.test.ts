@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Failure } from "../../src/core/failure.ts";
 import { readDuration } from "../../src/core/read-duration.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readWorkflow } from "../../src/files/workflow.ts";
 import { bytes, corpus, said } from "./world.ts";

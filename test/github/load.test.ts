@@ -92,7 +92,7 @@ describe.concurrent("under GitHub's limits", () => {
     const { github } = repo;
     const [run] = await repo.add(ids(12), { mayFail: true });
     expect(run).toMatchObject({ code: 1, log: expect.stringMatching(/rate limit.*about 60 min/) });
-    expect([github.threads().length, github.requests.length]).toEqual([6, 2 + 6 + 1]);
+    expect([github.threads().length, github.requests.length]).toEqual([3, 2 + 3 * 2 + 1]);
 
     repo.wait(61);
     github.settings.rateLimits = UNLIMITED;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareJobs } from "../../src/core/health/compare-jobs.ts";
 import { chanceOfRise } from "../../src/core/health/rank-test.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { cronProblem, latestSlot, shortestGapMs, slotAfter } from "../../src/core/schedules/cron.ts";
 import { clockwork, fired, settingsWith } from "./world.ts";
