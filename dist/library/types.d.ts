@@ -1,6 +1,6 @@
 /** A language model of the AI SDK, such as `openai("gpt-5-mini")`. */
 export interface AiSdkModel {
-    readonly specificationVersion: "v2" | "v3";
+    readonly specificationVersion: "v2" | "v3" | "v4";
     readonly provider: string;
     readonly modelId: string;
     doStream(options: never): PromiseLike<unknown>;

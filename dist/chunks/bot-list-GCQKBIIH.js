@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{k as i,p as n}from"./chunk-DZX3TD2X.js";import{Y as s}from"./chunk-MNCKN5EQ.js";import"./chunk-VL46VI5R.js";import"./chunk-ZUFGXFEK.js";var l=async m=>{let{snapshot:o}=await i(m,{tryEdits:!0}),e=[...o.definitions.bots.values()];return{text:n(e.map(({id:t,description:r})=>[t,s(r,100)]))||"There is no bot yet.",data:{bots:e.map(({prompt:t,...r})=>r)},findings:o.problems.filter(({file:t})=>!o.isState(t)),suggested:e.length>0?[]:["forgeline init"]}};export{l as botList};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{aa as i}from"./chunk-MNCKN5EQ.js";var m=2**31-1;async function E(n,r,o){let e=new AbortController,s=setTimeout(()=>e.abort(),Math.min(r.msLeft+6e4,m)),t=AbortSignal.any([n.signal,e.signal]);try{return await o(t)}catch(a){return n.signal.aborted?{kind:"interrupted"}:t.aborted?{kind:"capped",error:r.outOfTime}:{kind:"failed",error:i(a)}}finally{clearTimeout(s)}}export{m as a,E as b};

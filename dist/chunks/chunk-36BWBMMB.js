@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{$ as t,_ as r}from"./chunk-MNCKN5EQ.js";var n="FORGELINE_NO_APPROVE",a=e=>!e[n];function d(e){let o=`Ask a person to do it: ${n} is set, as \`forgeline mcp\` sets it without --allow-approve.`;return new t(`${e} ${o}`,{exit:r.refused})}function f({id:e,status:o,step:s,for:i}){return s?`${e} is a step of an approved plan.`:i?`${e} is a person's todo.`:o==="blocked"?`${e} is blocked, and waits for a person.`:void 0}export{n as a,a as b,d as c,f as d};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{c as r}from"./chunk-GNUTZKSV.js";import{ca as o}from"./chunk-MNCKN5EQ.js";var p=`${o}/tools`;function u(e){return/\.m?js$/.test(e)&&!/(^|\/)(node_modules\/|\.)|\.(test|spec)\.m?js$/.test(e)}function a(e,{mcpServers:t}){let[,s="",i="*"]=/^(?:mcp__)?(.*?)(?:(?:__|\/)(.*))?$/is.exec(e)??[],n=Object.keys(t).find(m=>c(m,s));return n?{server:n,tool:i}:void 0}function c(e,t){return r(e)===r(t)}export{p as a,u as b,a as c,c as d};

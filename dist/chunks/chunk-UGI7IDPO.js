@@ -1,6 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{d as l}from"./chunk-ECBX6JZM.js";import{Q as f,S as c,Y as p,nb as u}from"./chunk-MNCKN5EQ.js";var d=28e3;function y(t,{channel:o,to:s},{subject:n,title:e,text:r}){let i=`${o}-${u(n,s).slice(0,12)}`,a=t.messages.get(i);if(a)return a;let g=r.length-d,M=`${r.slice(0,d).toWellFormed()}${g>0?`
-
-[${g} characters cut]`:""}`,m={id:i,channel:o,to:s,title:p(e,200),created:t.now,attempts:0,text:M};return t.messages.set(i,m),l(t,void 0,`message for ${o} queued`),m}var $=1500;function A(t){let{settings:o}=t.definitions;for(let s of f.filter(n=>o.channels[n]?.gates)){let n=({id:e})=>[...t.messages.values()].some(r=>r.held_by===e&&c(o,r)===c(o,{channel:s}));for(let e of t.gates.values()){if(t.before.gates.has(e.id)||n(e))continue;let r=t.projects.get(e.project??""),i=`Needs you: ${e.title}${r?` (${r.title})`:""}`,a=e.summary.length>$?`${e.summary.slice(0,$)}\u2026`:e.summary;y(t,{channel:s},{subject:e.marker,title:i,text:a}).gate=e.id}}}function D(t,{gates:o}){let s=o.get(t.gate??""),n=s&&(s.url?`Answer at ${s.url}`:`Run "forgeline status" to see the gate ${s.id}.`);return[t.text.trimEnd(),n].filter(Boolean).join(`
-
-`)}export{y as a,A as b,D as c};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{la as n,nb as i}from"./chunk-MNCKN5EQ.js";function f({cron:r,timezone:e,enabled:s}){return`c${i(r,e,s).slice(0,11)}`}function g({projects:r,files:e},s){let p=[...r.values()].filter(({status:t})=>t==="done").sort((t,o)=>Date.parse(o.progress.ended??"")-Date.parse(t.progress.ended??"")).flatMap(({id:t})=>s.map(o=>n(t,o)));return new Map(p.flatMap(t=>e.has(t)?[[t,e.get(t)]]:[]))}export{f as a,g as b};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-function r(t){return t.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,"")}function i(t){return r(t).replace(/^([^\S\n]*):(?=:)/gm,"$1: ").replaceAll("##[","# #[")}function o(t,n=4){return t.trimEnd().replace(/^(?=.)/gm," ".repeat(n))}var e="\u200B";function u(t){return t.replace(/(?<![a-z\d])@(?=[\w-])/gi,`@${e}`)}export{r as a,i as b,o as c,e as d,u as e};

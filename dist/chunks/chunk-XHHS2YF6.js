@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-function r({provider:e,baseUrl:t},o){let p={anthropic:o.ANTHROPIC_BASE_URL||"https://api.anthropic.com/v1",openai:o.OPENAI_BASE_URL||"https://api.openai.com/v1",google:"https://generativelanguage.googleapis.com/v1beta",openrouter:"https://openrouter.ai/api/v1"};return(t??p[e]??"").replace(/\/+$/,"")}export{r as a};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a,b,c,d,e,f,g,h,i,j,k,l,m,n,o}from"./chunk-ZVIFDO2E.js";import"./chunk-OXU5CT35.js";import"./chunk-ZUFGXFEK.js";export{i as CheckRepoActions,j as CleanOptions,l as DiffNameStatus,k as GitConfigScope,e as GitConstructError,d as GitError,f as GitPluginError,g as GitResponseError,n as ResetMode,h as TaskConfigurationError,m as grepQueryBuilder,a as pathspec,b as refName,c as remoteUrl,o as simpleGit};

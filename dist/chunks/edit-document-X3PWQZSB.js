@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o,b as r}from"./chunk-37GT6UMY.js";import"./chunk-6EFV5DBG.js";import"./chunk-76OMDWG5.js";import"./chunk-ZTQSRLW5.js";import"./chunk-SFC2E7ZU.js";import"./chunk-DZX3TD2X.js";import"./chunk-MNCKN5EQ.js";import"./chunk-VL46VI5R.js";import"./chunk-ZUFGXFEK.js";export{r as editDocument,o as writeDocument};

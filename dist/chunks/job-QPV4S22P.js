@@ -1,8 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{b as R,c as $}from"./chunk-LQB22YGS.js";import{b as h,c as y,d as x}from"./chunk-EVAGP63I.js";import{a as u}from"./chunk-GPBKV7H7.js";import"./chunk-XTBSF6KL.js";import{f as p,k as d,p as w,t as c,y as o}from"./chunk-DZX3TD2X.js";import{$ as j,y as b}from"./chunk-MNCKN5EQ.js";import"./chunk-VL46VI5R.js";import"./chunk-ZUFGXFEK.js";var k="None are stored. A spawned job's are stored when it ends or pauses, and kept for 7 days.",B=async e=>{let s=u(e,"limit")??"20";if(!/^\d+$/.test(s))throw new j(`--limit must be a whole number, not "${s}".`);let{checkout:r,snapshot:m,source:t}=await d(e),n=await y({repository:r},m,{project:u(e,"project"),most:Number(s)});return{text:`${c(n)||"There is no job."}
-
-Read from ${t}.`,data:{source:t,jobs:n.map(p)}}},E=async e=>{let{checkout:s,snapshot:r,source:m}=await d(e),t=await h({repository:s},r,e.args[0]??""),n=(await x({repository:s},r)).filter(({parent:a})=>a===t.id),l=e.options.messages?R(await $(r,t)):void 0,f=l?.flatMap(({role:a,text:i})=>o(`${a}:`,i)).join(`
-`),g={status:[t.status,t.outcome??t.fault].filter(Boolean).join(", "),bot:t.bot,model:t.model,parent:t.parent,attempt:`${t.attempt}`,started:t.started,ended:t.ended,cost:`${b(t.cost)} in ${t.turns} turns`,run:t.run_url,"waits for":t.waits_for,branch:t.work,delivery:t.delivery};return{text:[...o(t.id,w(Object.entries(g).flatMap(([a,i])=>i?[[a,i]]:[]))),...o("Task",t.message??""),...o("Children",c(n)),...o("Messages",f===""?k:f??""),...o("Steps",t.steps.join(`
-`)),...o("Question",t.question??""),...o("Result",t.result),...o("Error",t.error??"")].join(`
-
-`),data:{source:m,job:p(t),children:n.map(p),messages:l}}};export{B as jobList,E as jobShow};

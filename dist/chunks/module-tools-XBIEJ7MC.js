@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o}from"./chunk-XILONKPP.js";import"./chunk-IWVPJZFG.js";import"./chunk-GIGYQBL5.js";import"./chunk-AW24SKD6.js";import"./chunk-KHVYLAY4.js";import"./chunk-GNUTZKSV.js";import"./chunk-YSCJT4ST.js";import"./chunk-DZX3TD2X.js";import"./chunk-MNCKN5EQ.js";import"./chunk-VL46VI5R.js";import"./chunk-ZUFGXFEK.js";export{o as moduleTools};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);
-import{a as o,b as r,c as m}from"./chunk-YR33HS6N.js";import"./chunk-DVCOF3MN.js";import"./chunk-4AS2XKAI.js";import"./chunk-USQQ6TTH.js";import"./chunk-ECBX6JZM.js";import"./chunk-DZX3TD2X.js";import"./chunk-MNCKN5EQ.js";import"./chunk-VL46VI5R.js";import"./chunk-ZUFGXFEK.js";export{o as listSchedules,m as scheduleHistory,r as scheduleNamed};
