@@ -1,5 +1,31 @@
 import { defineConfig } from "vitest/config";
 
+/** Each takes whole projects through many runs of the CLI or the Action. `npm run test:long` has them. */
+const LONG = [
+  "action/{crashes,lifecycle}",
+  "channels/{events,outbox}",
+  "chat/github",
+  "cli/{bounds,mishaps}",
+  "delegation/{action,children}",
+  "engineering/*",
+  "engines/real-engines",
+  "github/{between-gates,load,pushes}",
+  "install/tarball",
+  "server/beside-action",
+  "steps/corpus",
+  "todos/{dispatch,hosted}",
+  "workspace/shell/package-managers",
+].map((files) => `test/${files}.test.ts`);
+
+const usual = { testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    // A worker mostly waits for the processes that it starts, so none of the cores is kept for Vitest itself.
+    maxWorkers: "100%",
+    projects: [
+      { test: { ...usual, name: "quick", include: ["test/**/*.test.ts"], exclude: LONG } },
+      { test: { ...usual, name: "long", include: LONG } },
+    ],
+  },
 });
