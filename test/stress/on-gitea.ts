@@ -56,6 +56,7 @@ async function bridge(giteaUrl: string, label: number, events: object[]): Promis
       events.push({ name: "repository_dispatch", payload: { action: body.event_type, ...body } });
       return [204, undefined];
     }
+    if (pathname.endsWith("/graphql")) return [404, { message: "Not Found" }];
     if (/\/attempts\/\d+$/.test(pathname)) return [200, { status: "in_progress" }];
     if (pathname.endsWith("/actions/runs")) return [200, { total_count: 0, workflow_runs: [] }];
     if (pathname.endsWith("/check-runs")) return [200, { total_count: 0, check_runs: [] }];
