@@ -3,9 +3,7 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { build } from "esbuild";
 import { median } from "./median.mjs";
 import { timeOf } from "./time-of.mjs";
 
@@ -21,19 +19,10 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), "forgeline-bench-")));
 // Nothing else is passed on. NODE_EXTRA_CA_CERTS, for one, slows every start of Node and would flatter the ratios.
 const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch, GIT_CONFIG_NOSYSTEM: "1" };
 
-/** Each file in cases/ default-exports a list of cases. They use the tests' doubles, so they are bundled first. */
+/** Each file in cases/ default-exports a list of cases. */
 async function loadCases() {
-  const outdir = join(scratch, "cases");
-  await build({
-    entryPoints: [join(import.meta.dirname, "cases/*.ts")],
-    outdir,
-    outExtension: { ".js": ".mjs" },
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
-  });
-  const groups = await Promise.all(readdirSync(outdir).map((name) => import(pathToFileURL(join(outdir, name)).href)));
+  const names = readdirSync(join(import.meta.dirname, "cases"));
+  const groups = await Promise.all(names.map((name) => import(`./cases/${name}`)));
   return groups.flatMap((group) => group.default);
 }
 

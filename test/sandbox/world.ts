@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname, join, resolve } from "node:path";
-import { buildSync } from "esbuild";
+import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openSandbox } from "../../src/sandbox/open-sandbox.ts";
 import { scratch } from "../support/scratch.ts";
@@ -43,10 +42,9 @@ export async function serve(handler = (_request, response) => response.end("hell
 
 /** A program for another process, with imports from src/sandbox. */
 export function program(contents) {
-  const outfile = join(scratch(), "program.mjs");
-  const resolveDir = resolve(import.meta.dirname, "../../src/sandbox");
-  buildSync({ stdin: { contents, resolveDir }, outfile, bundle: true, format: "esm", platform: "node" });
-  return outfile;
+  const file = join(scratch(), "program.mjs");
+  writeFileSync(file, contents.replaceAll('from "./', `from "${new URL("../../src/sandbox/", import.meta.url)}`));
+  return file;
 }
 
 /** A `sleep` that can be told from every other process on the machine. */

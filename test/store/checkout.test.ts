@@ -1,9 +1,8 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { openCheckout } from "../../src/store/git/open-checkout.ts";
 import { WORKING_TREE } from "../../src/store/repository.ts";
@@ -206,11 +205,11 @@ describe("in a clone", () => {
 
 describe("processes that share a checkout", () => {
   function program(body) {
-    const outfile = join(scratch(), "writer.cjs");
-    const contents = `import { openCheckout } from "../../src/store/git/open-checkout.ts";
+    const file = join(scratch(), "writer.mjs");
+    const contents = `import { openCheckout } from "${new URL("../../src/store/git/open-checkout.ts", import.meta.url)}";
       openCheckout(process.cwd()).then((checkout) => checkout.exclusively(async () => { ${body} }));`;
-    buildSync({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: "node", outfile });
-    return outfile;
+    writeFileSync(file, contents);
+    return file;
   }
 
   test("sixteen writers all land at their first try", async () => {
