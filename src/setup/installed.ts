@@ -35,6 +35,20 @@ export function refuseOlder(version: string, installed: Installed | undefined): 
   );
 }
 
+/** The fingerprints by today's paths. Those of a squad that has left its folder follow it to `home`. */
+export function recordedFiles(root: string, installed: Installed | undefined, home: string): Installed["files"] {
+  const files = Object.entries(installed?.files ?? {});
+  const homes = files
+    .flatMap(([path]) => /^.+\/(?=workflows\/project\.yaml$)/.exec(path)?.[0] ?? [])
+    .sort((a, b) => b.length - a.length);
+  return Object.fromEntries(
+    files.map(([path, print]) => {
+      const from = homes.find((folder) => path.startsWith(folder));
+      return [from && !existsSync(join(root, path)) ? `${home}/${path.slice(from.length)}` : path, print];
+    }),
+  );
+}
+
 /** Says whether that changed it. */
 export function writeInstalled(root: string, installed: Installed): boolean {
   if (JSON.stringify(readInstalled(root)) === JSON.stringify(installed)) return false;

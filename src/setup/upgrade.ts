@@ -11,6 +11,7 @@ import {
   type Installed,
   listingOf,
   readInstalled,
+  recordedFiles,
   refuseOlder,
   writeInstalled,
 } from "./installed.ts";
@@ -60,7 +61,7 @@ export function upgrade(options: UpgradeOptions): Upgrade {
   refuseOlder(version, installed);
   const before = chooseAction(root, options.packageDir, undefined);
   const { source, keptAddress } = chooseSource(options, before, installed);
-  const recorded = installed?.files ?? {};
+  const recorded = recordedFiles(root, installed, options.settings.home);
   const pieces = piecesOf(options, source);
   const steps = pieces.map((piece) => {
     // Workflows that now run the copy cannot do without it.

@@ -40,3 +40,21 @@ test("`definitions` moves the bots, workflows, prompts, skills and tools, and th
   ]);
   expect(origin.git("diff", "--name-only", "main...forgeline/greet")).toBe("bots/chat/main.py\nops/notes.md");
 });
+
+test("what a command writes there is not kept, even under a write list that covers the folder", async () => {
+  const command = "echo Mine > ops/squad/worker.md; echo New > ops/squad/more.md; echo New > ops/notes.md";
+  const worker = "---\ntools: [bash]\nwrite: [ops/**]\n---\nYou build.\n";
+  const squad = await newSquad({
+    settings: "definitions: ops/squad\nsandbox: none",
+    files: { ...GREET, "ops/squad/worker.md": worker, "ops/squad/workflows/project.yaml": ONE_JOB },
+    reply: ({ turn }) => (turn === 0 ? call("bash", { command }) : finish()),
+  });
+  const origin = originOf(squad.dir);
+  await origin.clone().json("run");
+
+  expect(JSON.stringify(squad.model.requests.at(-1).body)).toContain("ops/squad/more.md defines how bots behave");
+  expect(origin.git("log", "--all", "--format=", "--name-only", "--", "ops/squad").split("\n").sort()).toEqual([
+    "ops/squad/worker.md",
+    "ops/squad/workflows/project.yaml",
+  ]);
+});

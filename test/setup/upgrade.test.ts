@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { version } from "../../package.json";
@@ -50,6 +50,20 @@ test("refreshes what is unedited, and shows a diff for the rest, with no history
 
   writeFiles(packageDir, { "bots/scribe.md": "Newer\n" });
   expect(run()["bots/scribe.md"].outcome).toBe("refreshed");
+});
+
+test("a squad that has moved keeps its record, and the workflow watches its new folder", async () => {
+  const { root, read, run } = await installed({ "bots/project-worker.md": "New\n" });
+  renameSync(join(root, "bots"), join(root, "squad"));
+  rmSync(join(root, "squad/task-runner.md"));
+  writeFiles(root, { "squad/project-thinker.md": "Mine\n" });
+
+  expect(run({ settings: { ...DEFAULT_SETTINGS, home: "squad" } })).toMatchObject({
+    "squad/project-worker.md": { outcome: "refreshed" },
+    "squad/project-thinker.md": { outcome: "edited" },
+    "squad/task-runner.md": { outcome: "deleted" },
+  });
+  expect(read(MAIN)).toContain("- squad/**");
 });
 
 test("a copy of the Action is replaced whole, unless it was edited", async () => {
