@@ -1,9 +1,8 @@
 import { EXIT, Failure } from "../core/failure.ts";
 import { forRunnerLog, indent, inertJson, withoutControls } from "../core/plain-text.ts";
 import { describeProblem } from "../core/problem.ts";
-import { shellWord } from "../core/shell-word.ts";
 import type { Reply } from "./command.ts";
-import { npxAddress } from "./npx-address.ts";
+import { programName } from "./program-name.ts";
 
 const JSON_SCHEMA = 1;
 
@@ -34,8 +33,7 @@ export function printReply(reply: Reply, { json }: { json: boolean }): void {
 }
 
 function asTyped(command: string): string {
-  const address = npxAddress();
-  return address ? command.replace(/^forgeline\b/, () => `npx ${shellWord(address)}`) : command;
+  return command.replace(/^forgeline\b/, programName);
 }
 
 /** Progress and complaints go to standard error, so that standard output stays the answer. */

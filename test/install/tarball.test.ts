@@ -60,6 +60,13 @@ test("TypeScript loads the library by import and by require", async () => {
   expect(await sh(app, `node "${TSC}" && node a.mjs && node b.cjs`)).toMatch(/^imported-\w+\nrequired-\w+\n$/);
 });
 
+test("a Node that is too old gets one sentence", async () => {
+  writeFiles(app, { "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "22.1.0" });\n' });
+  expect(await sh(app, "node -r ./old.cjs node_modules/.bin/forgeline status 2>&1 || echo $?")).toBe(
+    "Forgeline needs Node 26, and this is Node 22.1.0: get it from https://nodejs.org.\n1\n",
+  );
+});
+
 test("a Node library with no remote gets a project to its end, and publishes none of the state", async () => {
   const manifest = { name: "greet", version: "1.0.0", scripts: { test: "test -f greeting.txt" } };
   const dir = newRepository({ "package.json": JSON.stringify(manifest), ".gitignore": "dist\n" });
@@ -68,6 +75,8 @@ test("a Node library with no remote gets a project to its end, and publishes non
   expect(cli.log()).toContain("tests passed");
   const copy = cliIn(dir, {}, join(dir, ".github/actions/forgeline"));
   expect((await copy.json("demo")).error).toContain("only a copy");
+  const started = await sh(dir, "node .github/actions/forgeline/dist/cli.js project new Wave");
+  expect(started).toContain("Next: node .github/actions/forgeline/dist/cli.js run");
 
   const [{ files }] = JSON.parse(await sh(dir, "npm pack --dry-run --json"));
   const paths = files.map(({ path }) => path);

@@ -91,7 +91,7 @@ export const COMMANDS: Command[] = [
     example: 'forgeline project new "Add a CSV export" --slug export --workflow quick',
     options: {
       slug: { value: "NAME", help: "Its id and folder. Left out, the goal's first words" },
-      workflow: { value: "NAME", help: "A workflow in bots/workflows/. Left out, project" },
+      workflow: { value: "NAME", help: "A workflow of this repository. Left out, project" },
       ...writes,
     },
     load: async () => (await import("../commands/project-new.ts")).projectNew,
