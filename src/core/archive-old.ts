@@ -12,7 +12,7 @@ const FINISHED_KEPT = 50;
 export function archiveOld(draft: Draft): void {
   archiveProjects(draft);
   archiveTodos(draft);
-  const inUse = new Set([...draft.jobs.values()].map((job) => job.transcript));
+  const inUse = new Set(draft.jobs.values().map((job) => job.transcript));
   for (const path of draft.before.files.keys()) {
     if (!path.startsWith(TRANSCRIPTS_FOLDER) || inUse.has(path)) continue;
     if (isOlder(path.split("/").at(-2) ?? "", TRANSCRIPT_KEPT_MS, draft.now)) draft.files.set(path, null);

@@ -2,9 +2,8 @@ import type { StoryLine } from "./plan.ts";
 
 /** One line for each subject, such as `quiz: plan_approval approved by @alice, execute queued`. */
 export function tellStory(story: readonly StoryLine[]): string[] {
-  const subjects = new Map<string, string[]>();
-  for (const { subject, text } of story) subjects.set(subject, [...(subjects.get(subject) ?? []), text]);
-  return [...subjects].map(([subject, texts]) => {
+  return [...Map.groupBy(story, ({ subject }) => subject)].map(([subject, lines]) => {
+    const texts = lines.map(({ text }) => text);
     const isStarted = (text: string) => texts.some((other) => other.startsWith(text.replace(/ queued$/, " started")));
     const told = texts.filter((text) => !(text.endsWith(" queued") && isStarted(text)));
     return `${subject}: ${[...new Set(told)].join(", ")}`.replace(/\p{Cc}/gu, " ");

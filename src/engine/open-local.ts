@@ -94,5 +94,5 @@ export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
 }
 
 export function hasDueWork({ state }: Snapshot): boolean {
-  return [...state.jobs.values()].some(({ status }) => status === "queued") && !state.control.paused;
+  return state.jobs.values().some(({ status }) => status === "queued") && !state.control.paused;
 }

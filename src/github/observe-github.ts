@@ -57,7 +57,7 @@ export async function observeGitHub(
   for (const project of projects.values()) {
     const number = project.progress.pull?.number;
     if (!number && !hasEnded(project)) readings.push(() => watchUnknownMerge(stage, project));
-    if (!number || [...gates.values()].some((gate) => gate.pull === number)) continue;
+    if (!number || gates.values().some((gate) => gate.pull === number)) continue;
     watched.add(number);
     readings.push(() => watchPull(stage, project, { number, listed: listed(number) }));
   }

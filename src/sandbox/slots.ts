@@ -75,12 +75,10 @@ function users(notes: (Note | undefined)[]): SlotUser[] {
 
 async function firstEnding(tickets: Watched[], signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
-  let wake = () => {};
-  await new Promise<void>((resolve) => {
-    wake = resolve;
-    signal?.addEventListener("abort", wake);
-    for (const ticket of tickets) ticket.ended.then(resolve);
-  });
+  const { promise: aborted, resolve } = Promise.withResolvers<void>();
+  const wake = () => resolve();
+  signal?.addEventListener("abort", wake);
+  await Promise.race([aborted, ...tickets.map(({ ended }) => ended)]);
   signal?.removeEventListener("abort", wake);
   signal?.throwIfAborted();
 }

@@ -88,8 +88,7 @@ async function makeFolders({ absolute, asked }: Place): Promise<void> {
 
 /** Either kind of line end matches the other, and the new text takes the kind of the line that it goes into. */
 function replace(before: string, oldText: string, newText: string): { text: string; count: number } {
-  const literal = (line: string) => line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const pattern = new RegExp(oldText.split(/\r?\n/).map(literal).join("\\r?\\n"), "g");
+  const pattern = new RegExp(oldText.split(/\r?\n/).map(RegExp.escape).join("\\r?\\n"), "g");
   let count = 0;
   const text = before.replace(pattern, (_, at: number) => {
     count++;

@@ -51,16 +51,14 @@ function shortfall(
   stopped: boolean,
 ): { exit: ExitCode; error: string } | undefined {
   const { control, gates } = snapshot.state;
-  const squadGate = [...gates.values()].find(stopsSquad);
+  const squadGate = gates.values().find(stopsSquad);
   if (stopped) return { exit: EXIT.failed, error: "Interrupted. The next run goes on from here." };
   if (passedOver.size > 0) return { exit: EXIT.failed, error: [...passedOver].join("\n") };
   if (snapshot.problems.some(isError)) {
     return { exit: EXIT.failed, error: "What depends on these files is left alone until they are fixed." };
   }
   if (control.paused) return { exit: EXIT.refused, error: "The squad is paused." };
-  const deferred = [...snapshot.state.jobs.values()].find(
-    ({ status, not_before }) => status === "queued" && not_before,
-  );
+  const deferred = snapshot.state.jobs.values().find(({ status, not_before }) => status === "queued" && not_before);
   if (deferred && !squadGate)
     return {
       exit: EXIT.refused,

@@ -55,7 +55,7 @@ async function confirmed(): Promise<boolean> {
 
 /** A job that ends later would open its gates again. */
 function refuseWhileRunning({ state }: Snapshot): void {
-  const job = [...state.jobs.values()].find(({ status }) => status === "running");
+  const job = state.jobs.values().find(({ status }) => status === "running");
   if (!job) return;
   throw new Failure(`The job ${job.id} is running. Pause the squad, then let the job end or abort it.`, {
     exit: EXIT.refused,

@@ -28,9 +28,9 @@ export function whatToDoNext(snapshot: Snapshot, stuck: Stuck[], flags: string):
   const waitsFor = holdUps(state);
   const hasNewTodo =
     state.jobs.size === 0 &&
-    [...state.todos.values()].some(
-      (todo) => todo.project === INBOX && todo.status === "open" && !todo.for && waitsFor(todo).length === 0,
-    );
+    state.todos
+      .values()
+      .some((todo) => todo.project === INBOX && todo.status === "open" && !todo.for && waitsFor(todo).length === 0);
   const next = hasNewTodo ? [commandLine(["run"], flags)] : usual;
   return remedy ? [...new Set([commandLine(remedy, flags), ...next])] : next;
 }
@@ -41,7 +41,7 @@ export function nextCommands({ control, gates, jobs, projects }: State, flags: s
   const [gate] = gates.values();
   if (gate) return gateCommands(gate, flags);
   const live = [...projects.values()].filter((project) => !hasEnded(project));
-  if ([...jobs.values()].some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
+  if (jobs.values().some(({ status }) => status === "running")) return [`forgeline status --fetch${flags}`];
   if (jobs.size > 0 && live.length === 0) return [`forgeline run${flags}`];
   const going = live.filter(({ status }) => status !== "paused");
   if (going.some(({ mode }) => !mode) || (going.length > 0 && jobs.size > 0)) return [`forgeline run${flags}`];
@@ -56,7 +56,7 @@ export function isNew({ state, definitions }: Snapshot): boolean {
 }
 
 function hasRuns({ projects }: State): boolean {
-  return [...projects.values()].some((project) => project.mode === "step" && !hasEnded(project));
+  return projects.values().some((project) => project.mode === "step" && !hasEnded(project));
 }
 
 export function approveCommand({ id, reason }: Gate, flags: string): string {

@@ -14,7 +14,7 @@ const PATIENCE_MS = { service: 6 * 60 * MINUTE, conversation: 7 * DAY };
 
 /** Keeps one gate open for each address whose messages do not get through, and no other. */
 export function holdMessages(draft: Draft): void {
-  const holding = new Set([...draft.messages.values()].map(({ held_by }) => held_by));
+  const holding = new Set(draft.messages.values().map(({ held_by }) => held_by));
   for (const gate of draft.gates.values()) {
     if (gate.reason !== "message" || holding.has(gate.id)) continue;
     closeGate(draft, gate, { status: "withdrawn", text: "The message no longer waits for this answer." });

@@ -16,7 +16,7 @@ export function postNotice(draft: Draft, thread: number, text: string, state?: N
 export const answerName = (key: string | undefined) => `answer-${digest(key)}`;
 
 export function isOwed(draft: Draft, thread: number, state: Notice["state"]): boolean {
-  return [...draft.notices.values()].some((notice) => notice.thread === thread && notice.state === state);
+  return draft.notices.values().some((notice) => notice.thread === thread && notice.state === state);
 }
 
 export function noticeSent(draft: Draft, id: string): void {

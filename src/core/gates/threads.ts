@@ -63,7 +63,7 @@ export function giveHint(draft: Draft, hint: Extract<Fact, { kind: "hint-needed"
 
 function isWanted(draft: Draft, number: number): boolean {
   return (
-    [...draft.gates.values()].some((gate) => gate.issue === number || gate.pull === number) ||
-    [...draft.projects.values()].some(({ progress }) => progress.pull?.number === number)
+    draft.gates.values().some((gate) => gate.issue === number || gate.pull === number) ||
+    draft.projects.values().some(({ progress }) => progress.pull?.number === number)
   );
 }

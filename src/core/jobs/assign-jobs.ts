@@ -64,9 +64,7 @@ function mayStart(draft: Draft, job: Job, project: Project | undefined): boolean
   // A conversation's messages are answered in order.
   const isAhead = (other: Job) =>
     other.cause === "chat" && other.thread === job.thread && (other.comment ?? 0) < (job.comment ?? 0);
-  return (
-    job.cause !== "chat" || ![...draft.jobs.values()].some((other) => isAhead(other) && other.status !== "waiting")
-  );
+  return job.cause !== "chat" || !draft.jobs.values().some((other) => isAhead(other) && other.status !== "waiting");
 }
 
 function isAwaited(draft: Draft, job: Job): boolean {

@@ -83,7 +83,7 @@ export function resumeJobs(draft: Draft): void {
     else if (job.waits_for === "parent" && !isListening(draft, job)) {
       job.waits_for = "person";
       askPerson(draft, job);
-    } else if (job.waits_for === "person" && ![...draft.gates.values()].some((gate) => gate.job === job.id))
+    } else if (job.waits_for === "person" && !draft.gates.values().some((gate) => gate.job === job.id))
       askPerson(draft, job);
   }
 }

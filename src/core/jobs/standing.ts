@@ -49,7 +49,7 @@ function held(gates: Gate[]): Standing {
 }
 
 function refusal({ control, gates }: State, project: Project | undefined): Standing | undefined {
-  const gate = [...gates.values()].find(stopsSquad);
+  const gate = gates.values().find(stopsSquad);
   if (control.paused) return { kind: "refused", why: "cannot go on while the squad is paused" };
   if (project?.status === "paused") return { kind: "refused", why: `cannot go on while ${project.id} is paused` };
   return gate && { kind: "refused", why: `is stopped by gate ${gate.id}: ${gate.title}` };

@@ -68,6 +68,6 @@ function isFollowed({ by, parent }: Job): boolean {
 /** On a hosted runner nobody sees a job fail, and a green run would hide it. Nobody waits for a schedule anywhere. */
 function isUnheard({ runner, gates }: Draft, { status, outcome, by, schedule }: Job): boolean {
   if (status !== "failed" && outcome !== "blocked") return false;
-  if (schedule) return ![...gates.values()].some(({ spawn }) => spawn?.schedule === schedule);
+  if (schedule) return !gates.values().some(({ spawn }) => spawn?.schedule === schedule);
   return runner.holder.kind === "run" && by !== CONVERSATION;
 }

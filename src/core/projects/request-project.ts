@@ -58,5 +58,5 @@ export function beginProject(draft: Draft, project: Project): void {
 export function isSlugTaken(state: State, slug: string): boolean {
   const name = slug.toLowerCase();
   if ([INBOX, ENGINE_FOLDER, SQUAD, "all"].includes(name)) return true;
-  return [...state.files.keys()].some((path) => `${path}/`.toLowerCase().startsWith(`${name}/`));
+  return state.files.keys().some((path) => `${path}/`.toLowerCase().startsWith(`${name}/`));
 }

@@ -78,7 +78,7 @@ function takeSlot(draft: Draft, schedule: Schedule, record: ScheduleRecord, firs
 
 /** One that outlived a schedule of the same id, or that a person's answer started again. */
 function liveJobOf({ jobs }: Draft, { id }: Schedule): string | undefined {
-  return [...jobs.values()].find((job) => job.schedule === id && isLive(job))?.id;
+  return jobs.values().find((job) => job.schedule === id && isLive(job))?.id;
 }
 
 function start(draft: Draft, schedule: Schedule, slot: string): Pick<ScheduleRecord, "job" | "project"> {

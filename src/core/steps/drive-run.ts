@@ -16,7 +16,7 @@ export function requestRun(draft: Draft, { key, workflow: name, copy, goal, by }
   const isInTheWay = (project: Project) =>
     project.progress.request === key || (project.mode === "step" && project.workflow === name && !hasEnded(project));
   const start = (copy?.workflow ?? draft.definitions.workflows.get(name))?.start;
-  if (!start || [...draft.projects.values()].some(isInTheWay)) return;
+  if (!start || draft.projects.values().some(isInTheWay)) return;
 
   const idOf = (number: number) => `${slugOf(name)}-${number}`;
   let number = 1;

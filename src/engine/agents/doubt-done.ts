@@ -19,7 +19,7 @@ export function doubtDone(errand: Errand): Errand {
 
   function doubts({ outcome, report }: Finish): string[] {
     // A report may be the whole of the work, and a bot often tries to write it as a file first.
-    const hasOnlyLooked = !report && [...worked].every((name) => LOOKING.has(name));
+    const hasOnlyLooked = !report && worked.isSubsetOf(LOOKING);
     const [, last] =
       [...refused].findLast(([name]) => worked.size === 0 || (hasOnlyLooked && CHANGING.has(name))) ?? [];
     if (outcome !== "done" || !last) return [];

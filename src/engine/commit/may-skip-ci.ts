@@ -10,12 +10,12 @@ export function maySkipCi(runtime: Runtime, snapshot: Snapshot, plan: Plan): boo
 }
 
 function leavesWork({ state: { jobs, gates, notices }, effects }: Plan): boolean {
-  const isQueued = [...jobs.values()].some(({ status }) => status === "queued");
-  return isQueued || [...gates.values()].some(({ url }) => !url) || notices.size > 0 || effects.length > 0;
+  const isQueued = jobs.values().some(({ status }) => status === "queued");
+  return isQueued || gates.values().some(({ url }) => !url) || notices.size > 0 || effects.length > 0;
 }
 
 /** A server or a pod with a token shows the gates itself, and comes back for the jobs that it accepts. */
 function doesItAll({ runner, signal }: Runtime, snapshot: Snapshot, { state }: Plan): boolean {
   const isLeft = (job: Job) => job.status === "queued" && (signal.aborted || runner.accepts?.(job, snapshot) === false);
-  return runner.takes === "all" && runner.shows && ![...state.jobs.values()].some(isLeft);
+  return runner.takes === "all" && runner.shows && !state.jobs.values().some(isLeft);
 }

@@ -57,7 +57,7 @@ export function followJobs({ runtime, around }: LocalSquad, { load, wake, track 
       track(woken.then(() => look()));
     }
     const isDue = (job: Job) => (observe || job.status === "queued") && accepts(job, snapshot);
-    if (!around.onGitHub && [...snapshot.state.jobs.values()].some(isDue)) track(work(observe));
+    if (!around.onGitHub && snapshot.state.jobs.values().some(isDue)) track(work(observe));
   }
 
   /** `observe` also finds the jobs of a process that died. */

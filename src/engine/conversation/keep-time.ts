@@ -45,7 +45,7 @@ export function keepTime(squad: LocalSquad, { holds, tell, fires, everyMs = TICK
     if (fires === "all") return schedules.size + definitions.settings.schedules.length + messages.size > 0;
     const isDue = ({ own, next, job, project }: ScheduleRecord) =>
       isHere(own?.target) && (job ?? project ?? (next && next <= around.now()));
-    return [...messages.values()].some(holds) || (fires === "own" && [...schedules.values()].some(isDue));
+    return messages.values().some(holds) || (fires === "own" && schedules.values().some(isDue));
   }
 
   async function tickIfNeeded(): Promise<void> {

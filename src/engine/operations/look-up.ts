@@ -27,7 +27,7 @@ export async function gateNamed(
 ): Promise<Gate> {
   const { gates, projects } = snapshot.state;
   const namesOf = ({ project, issue, pull }: Gate) => [project, `${issue ?? pull}`, `#${issue ?? pull}`];
-  const gate = gates.get(name) ?? [...gates.values()].find((gate) => namesOf(gate).includes(name));
+  const gate = gates.get(name) ?? gates.values().find((gate) => namesOf(gate).includes(name));
   if (gate) return gate;
 
   const movedOn = { exit: EXIT.conflict, suggested: ["forgeline status"] };

@@ -32,7 +32,7 @@ export async function validate(snapshot: Snapshot, isUnread = (_key: string) => 
     problems.push({ file, line: documents.get(file)?.lineOf([key]) ?? 1, severity, message });
   };
 
-  const hasCopy = [...snapshot.state.projects.values()].some(({ copy }) => copy);
+  const hasCopy = snapshot.state.projects.values().some(({ copy }) => copy);
   if (workflows.size === 0 && !hasCopy && problems.length === 0) {
     await add(
       `${settings.home}/workflows`,
@@ -84,7 +84,7 @@ export async function validateWithoutSettings(repository: Repository, commit: st
 }
 
 async function brokenBots({ definitions, defined, readDefinition }: Snapshot) {
-  const sound = new Set([...definitions.bots.values()].map(({ file }) => file));
+  const sound = new Set(definitions.bots.values().map(({ file }) => file));
   const files = definitionFiles(defined, definitions.settings.home).filter(
     ({ kind, path }) => kind === "bot" && !sound.has(path),
   );

@@ -28,7 +28,7 @@ export interface Action {
 }
 
 export function gateOf({ state }: Snapshot, run: Project): Gate | undefined {
-  return [...state.gates.values()].find(({ project }) => project === run.id);
+  return state.gates.values().find(({ project }) => project === run.id);
 }
 
 export function nodeAt({ definitions, root }: Snapshot, run: Project) {

@@ -37,7 +37,7 @@ export async function findRequests(stage: Stage, { comments, now, finishedJobs }
     if (wasRequested(control, key) || jobs.has(job)) return true;
     if (projectRequestedAs(projects, key)) return true;
     const name = answerName(key);
-    if ([...notices.values()].some(({ updates }) => updates === name)) return true;
+    if (notices.values().some(({ updates }) => updates === name)) return true;
     for (const reply of comments) {
       if (markerIn(reply.body, "notice") === name && (await isOurs(stage.forge, reply))) return true;
     }

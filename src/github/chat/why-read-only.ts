@@ -8,9 +8,7 @@ export function whyReadOnly({ snapshot, defaultBranch }: Stage, { number, state,
   if (head.branch === defaultBranch) return "The pull request comes from the default branch.";
   if (head.branch === snapshot.branch) return "The pull request comes from the state branch.";
   // At any other time the branch holds a report, or work that the user's CI must not run yet.
-  const isOffered = [...snapshot.state.gates.values()].some(
-    ({ pull, offer }) => pull === number && offer?.kind === "work",
-  );
+  const isOffered = snapshot.state.gates.values().some(({ pull, offer }) => pull === number && offer?.kind === "work");
   return head.branch.startsWith("forgeline/") && !isOffered
     ? "The branch is a project's, and takes commits from here only while its code waits for review."
     : undefined;

@@ -14,7 +14,7 @@ export async function readLateAnswer(
 ): Promise<Fact[]> {
   const { state, definitions } = stage.snapshot;
   const project = projectOnThread(state.projects, thread);
-  const isOpen = [...state.gates.values()].some((gate) => gate.issue === thread || gate.pull === thread);
+  const isOpen = state.gates.values().some((gate) => gate.issue === thread || gate.pull === thread);
   if (!project || isOpen || hasEnded(project)) return [];
   const { pull, last_answer = 0, last_command } = project.progress;
   const [by, comment] = [`@${author.login}`, { id, thread }];
@@ -36,8 +36,7 @@ export async function readLateAnswer(
 export async function watchUnknownMerge({ forge, snapshot, defaultBranch }: Stage, project: Project): Promise<Fact[]> {
   const offered = lastOffer(snapshot.definitions, project);
   const { branch, threads } = project.progress;
-  if (!offered || !branch || [...snapshot.state.gates.values()].some(({ offer }) => offer?.branch === branch))
-    return [];
+  if (!offered || !branch || snapshot.state.gates.values().some(({ offer }) => offer?.branch === branch)) return [];
   const [number] = await forge.pullsFrom(branch, defaultBranch);
   const pull = number && !threads.includes(number) ? await forge.pull(number) : undefined;
   if (pull?.state !== "merged" || pull.head.isFork || pull.createdAt.slice(0, 19) < offered.at.slice(0, 19)) return [];

@@ -96,7 +96,7 @@ export async function watchStray(stage: Stage, listed: Thread): Promise<Fact[]> 
   // Lists lag, and this may be a thread that we have only just closed.
   if (!(await stage.forge.thread(listed.number))?.open) return [];
   const { kind, number, url } = listed;
-  const gate = [...stage.snapshot.state.gates.values()].find((gate) => gate.marker === marker);
+  const gate = stage.snapshot.state.gates.values().find((gate) => gate.marker === marker);
   const isAdopted = gate && !gate.issue && !gate.pull;
   const answers = isAdopted ? await watchGate(stage, { ...gate, [kind]: number }, () => undefined) : [];
   return [{ kind: "thread-seen", marker, thread: { kind, number, url } }, ...answers];

@@ -46,7 +46,7 @@ async function readsSource(worktree: Worktree, manifests: Sources): Promise<bool
   const named = (pattern: RegExp) => [...manifests].flatMap(([path, { id }]) => (pattern.test(path) ? id : []));
   if (named(/(^|\/)(binding\.gyp|\.pnpmfile\.\w+)$/).length > 0) return true;
   const texts = await worktree.texts(named(/(^|\/)package\.json$/));
-  return [...texts.values()].some((text) => READS_SOURCE.test(text));
+  return texts.values().some((text) => READS_SOURCE.test(text));
 }
 
 /** Names a package cache. A project with no lock file has its manifests stand in. */
