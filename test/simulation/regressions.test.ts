@@ -168,6 +168,20 @@ test.each([
   expect(file("quiz/_progress.md")).toBe(waiting);
 });
 
+test("a runner whose clock is behind does not take an earlier round's merge for the answer to its gate", async () => {
+  const { remote, clock, github, run, start } = await world(SHIP, { pullsAllowed: false });
+  const how = { work: building(remote) };
+  await start(how);
+  const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
+  await github.as("alice").merge(number);
+  await run(undefined, how);
+  github.as("alice").comment(number + 1, "/changes More");
+  clock.now -= 60_000;
+  await run(undefined, how);
+  await run(undefined, how);
+  expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release", "build", "ship"]);
+});
+
 test("a project is charged for a child that ended while its file was broken", async () => {
   const { push, file, run, start } = await world();
   let whole = "";

@@ -17,8 +17,10 @@ export async function findPull(gate: Gate, stage: Stage): Promise<Pull | undefin
     if (pull.head.isFork) continue;
     if (pull.state === "open") return pull;
     // A branch's name may have been used before, and an old ending is no answer to this gate.
-    const isNew = pull.head.commit === gate.offer.head || Date.parse(pull.createdAt) >= Date.parse(gate.created);
-    if (isNew && (pull.state === "merged" || !earlier.includes(number))) return pull;
+    // Clocks differ, so the time says nothing of one that the project already knows.
+    const isThisWork = pull.head.commit === gate.offer.head;
+    const isNew = Date.parse(pull.createdAt) >= Date.parse(gate.created);
+    if (earlier.includes(number) ? isThisWork && pull.state === "merged" : isThisWork || isNew) return pull;
   }
   return undefined;
 }
