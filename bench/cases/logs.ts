@@ -39,5 +39,5 @@ const logs =
 
 export default [
   { name: "`logs`, 50,000 events, the newest", prepare: logs(50) },
-  { name: "`logs`, 50,000 events, all searched", prepare: logs(TYPES.length, "--job", "past99-9999-work") },
+  { name: "`logs`, 50,000 events, all searched", prepare: logs(TYPES.length, "--job", "past999-9999-work") },
 ] satisfies Case[];

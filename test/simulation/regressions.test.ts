@@ -178,6 +178,7 @@ test("a runner whose clock is behind does not take an earlier round's merge for 
   github.as("alice").comment(number + 1, "/changes More");
   clock.now -= 60_000;
   await run(undefined, how);
+  clock.now += 120_000;
   await run(undefined, how);
   expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release", "build", "ship"]);
 });
