@@ -12,6 +12,8 @@ export async function timeRun({ packageDir }: Bench, github: GitHub, outcomes: s
   let time = Promise.resolve(0);
   const { code, log, outputs } = await runAction(github, github.events.splice(0).pop() as GitHubEvent, {
     packageDir,
+    // The ratio is to this Node's own start.
+    node: process.execPath,
     skipPost: true,
     onStart(child) {
       time = timeOf(child);

@@ -9,6 +9,8 @@ import { actionNode } from "./tools.ts";
 
 interface RunOptions {
   packageDir: string;
+  /** The Node that runs the steps, if not the one that GitHub uses. */
+  node?: string;
   /** The step's `env`, such as a model key. The job for pull-request events has none. */
   env?: Record<string, string>;
   inputs?: Record<string, string>;
@@ -53,7 +55,7 @@ export async function runAction(github: GitHub, event: GitHubEvent, options: Run
       GITHUB_RUN_ATTEMPT: String(attempt),
       ...(options.clockAheadMs ? { NODE_OPTIONS: `--import=${clockAhead(options.clockAheadMs)}` } : {}),
     };
-    const script = (name: string) => resolve(options.packageDir, "dist", name);
+    const script = (name: string) => [options.node ?? actionNode(), resolve(options.packageDir, "dist", name)];
     const main = await runStep(script("action.js"), root, { ...options.process, env }, (child) =>
       options.onStart?.(child, { runId, event }),
     );
@@ -147,7 +149,7 @@ function eventVariables(github: GitHub, { name, payload }: GitHubEvent) {
 }
 
 async function runStep(
-  script: string,
+  [program, ...args]: string[],
   root: string,
   { env, ...options }: SpawnOptions,
   onStart?: (child: ChildProcess) => void,
@@ -155,7 +157,7 @@ async function runStep(
   const folder = mkdtempSync(join(root, "step-"));
   const names = ["GITHUB_OUTPUT", "GITHUB_STATE", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH"];
   for (const name of names) writeFileSync(join(folder, name), "");
-  const child = spawn(actionNode(), [script], {
+  const child = spawn(program, args, {
     cwd: env.GITHUB_WORKSPACE,
     env: { ...env, ...Object.fromEntries(names.map((name) => [name, join(folder, name)])) },
     stdio: ["ignore", "pipe", "pipe"],

@@ -72,7 +72,7 @@ export function objectStore({ git, gitDir, origin, refTurns, unsaved }: Storage)
     ...plumbing,
     gitDir,
     // A merge or a diff prints nothing while it fetches, so only curl's limit applies.
-    git: { ...(origin?.git ?? git), silenceLimit: undefined, meanwhile: undefined },
+    git: { ...(origin?.git ?? git), silenceLimit: undefined },
     async connect(commits, branches) {
       for (const amount of DEEPENING) {
         if (!origin || !(await isCutOff(commits))) return;

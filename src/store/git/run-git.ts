@@ -11,7 +11,7 @@ export interface Git {
   secrets?: string[];
   /** Git is ended after this many milliseconds with no output. */
   silenceLimit?: number;
-  /** Called when git has started, and this process has nothing to do but wait. */
+  /** Called when a fetch or a push has started, and this process has nothing to do but wait. */
   meanwhile?(): void;
 }
 
@@ -85,7 +85,7 @@ export function tryGit(git: Git, args: string[], input?: string | Buffer): Promi
     child.stdout.on("data", collect(stdout));
     child.stderr.on("data", collect(stderr));
     // When git stops reading early, its exit code says why.
-    child.stdin.on("error", () => {}).end(input, git.meanwhile);
+    child.stdin.on("error", () => {}).end(input, args[0] === "fetch" ? git.meanwhile : undefined);
   });
 }
 
