@@ -55,19 +55,21 @@ async function board(bench: Bench) {
   };
 }
 
-/** The largest process's, by GNU time. Ours is the worst of a cold list, a warm one and an add. */
+/** The largest process's, by GNU time. */
 async function peakMemory(bench: Bench) {
-  async function peak(cwd: string, cli: string[], commands: string[][]) {
-    let most = 0;
-    for (const args of commands) {
-      const { stderr } = await runWell(bench, cwd, ["/usr/bin/time", "-f", "%M", ...cli, ...args]);
-      most = Math.max(most, Number(stderr.trim().split("\n").at(-1)) / 1024);
-    }
-    return Math.round(most);
+  async function peak(cwd: string, cli: string[], args: string[]) {
+    const { stderr } = await runWell(bench, cwd, ["/usr/bin/time", "-f", "%M", ...cli, ...args]);
+    return Math.round(Number(stderr.trim().split("\n").at(-1)) / 1024);
   }
-  const ours = await peak(await cloneWithTodos(bench, 10_000), cliOf(bench), [OURS.list(), OURS.list(), OURS.add(0)]);
-  const theirs = bench.withPeers && (await peak(cloneWithTasks(bench, 10_000), backlogCli(), [THEIRS.list()]));
-  return { result: `${ours} MB`, peer: theirs ? `${BACKLOG} ${theirs} MB` : undefined, isMet: ours <= MOST_MB };
+  const clone = await cloneWithTodos(bench, 10_000);
+  const ours = (args: string[]) => peak(clone, cliOf(bench), args);
+  const [cold, warm, add] = [await ours(OURS.list()), await ours(OURS.list()), await ours(OURS.add(0))];
+  const theirs = bench.withPeers && (await peak(cloneWithTasks(bench, 10_000), backlogCli(), THEIRS.list()));
+  return {
+    result: `list ${warm} MB, cold list ${cold} MB, add ${add} MB`,
+    peer: theirs ? `${BACKLOG} list ${theirs} MB` : undefined,
+    isMet: Math.max(cold, warm, add) <= MOST_MB,
+  };
 }
 
 async function parallelAdds(bench: Bench) {

@@ -62,6 +62,25 @@ test("what the quick reader takes, it reads as the full parser does", () => {
   expect(nested).toBeGreaterThan(RUNS / 10);
 });
 
+test("flat sentences and lists of words read as the full parser reads them", () => {
+  const pieces = fc.constantFrom("a", "a", "7", "null", "NULL", ..." .,;()/'?!-:_#]", ", ", ", ", " - ", ": ");
+  const words = fc.array(pieces, { minLength: 1, maxLength: 5 }).map((parts) => parts.join(""));
+  const line = fc
+    .tuple(key, words, fc.boolean())
+    .map(([name, text, isList]) => `${name}: ${isList ? `[${text}]` : text}\n`);
+  let taken = 0;
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 2 }), (lines) => {
+      const simple = readSimpleFrontMatter(lines.join(""));
+      if (!simple) return;
+      taken++;
+      expect(simple).toEqual(dataOf(parseYaml(lines.join(""), 1)));
+    }),
+    { seed: 4, numRuns: 5 * RUNS },
+  );
+  expect(taken).toBeGreaterThan(RUNS / 3);
+});
+
 test("a quick edit gives the same file as a careful one", () => {
   const edits = mapOf(fc.option(value, { nil: undefined }));
   fc.assert(

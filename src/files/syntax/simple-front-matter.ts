@@ -11,8 +11,11 @@ const ENTRY = new RegExp(
   "uy",
 );
 
-/** One word to a key, as in the records of which there are most. */
-const WORDS = new RegExp(String.raw`^(?:${KEY} (?!(?:null|Null|NULL)\n)[A-Za-z\d][\w.:-]*(?<!:)\n){1,20}$`);
+const FIRST = String.raw`(?!(?:null|Null|NULL)\b)[A-Za-z\d]`;
+const WORD = String.raw`${FIRST}[\w./-]*`;
+const SENTENCE = String.raw`${FIRST}(?:[\w .,;()/'?!-]|:(?=\w)){0,200}(?<! )`;
+/** A short plain sentence or a list of words to each key, as in the records of which there are most. */
+const FLAT = new RegExp(String.raw`^(?:${KEY} (?:${SENTENCE}|\[${WORD}(?:, ${WORD}){0,20}\])\n){1,20}$`);
 
 const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag);
 
@@ -29,11 +32,7 @@ const OPTIONS = { engines: { yaml: (text: string) => load(text, { schema }) as o
  */
 export function readSimpleFrontMatter(front: string): Record<string, unknown> | undefined {
   if (front.length > 100_000 || front.startsWith(" ")) return undefined;
-  if (WORDS.test(front)) {
-    const pairs = front.split("\n").slice(0, -1);
-    const data = Object.fromEntries(pairs.map((line) => line.split(": ")));
-    return Object.keys(data).length === pairs.length ? data : undefined;
-  }
+  if (FLAT.test(front)) return readFlat(front);
   // gray-matter takes quadratic time over a long run of white space.
   if (/\s{64}/.test(front) || ISSUE_NUMBER.test(front)) return undefined;
   ENTRY.lastIndex = 0;
@@ -44,6 +43,16 @@ export function readSimpleFrontMatter(front: string): Record<string, unknown> | 
   } catch {
     return undefined;
   }
+}
+
+function readFlat(front: string): Record<string, unknown> | undefined {
+  const data: Record<string, unknown> = {};
+  for (const line of front.slice(0, -1).split("\n")) {
+    const [key = "", value = ""] = line.split(": ");
+    if (Object.hasOwn(data, key)) return undefined;
+    data[key] = value.startsWith("[") ? value.slice(1, -1).split(", ") : value;
+  }
+  return data;
 }
 
 function holdsNull(value: unknown): boolean {

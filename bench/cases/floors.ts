@@ -1,0 +1,47 @@
+import { equal } from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Bench, Case } from "../case.ts";
+import { runWell } from "../run-cli.ts";
+import { cloneWithTodos } from "../todo-work.ts";
+
+/** Starts the git commands that a read or a local commit needs, and does nothing with what they print. */
+const PROGRAM = `
+const { execFile } = require("node:child_process");
+const git = (line, input) => new Promise((resolve, reject) => {
+  const done = (error, output) => (error ? reject(error) : resolve(output.trim()));
+  execFile("git", line.split(" "), { maxBuffer: 1e9 }, done).stdin.on("error", () => {}).end(input);
+});
+(async () => {
+  const [from] = await Promise.all([git("rev-parse HEAD"), git("for-each-ref"), git("config --list")]);
+  const listFiles = "ls-files --stage --modified --others --exclude-standard bots";
+  if (process.argv[2] === "read") await git(listFiles + " projects");
+  else {
+    await Promise.all([git(listFiles), git("ls-tree -r HEAD projects")]);
+    const file = "M 100644 inline projects/inbox/todos/" + from + ".md\\ndata 1\\nx\\n";
+    const head = "commit refs/draft\\nmark :1\\ncommitter A <a@example.com> 1 +0000\\ndata 1\\nx\\nfrom " + from;
+    const to = await git("-c pack.compression=1 fast-import --quiet", head + "\\n" + file + "\\nget-mark :1\\nreset refs/draft\\n");
+    await git("for-each-ref");
+    await git("diff-tree -r " + from + " " + to);
+    await git("read-tree -m -u " + from + " " + to);
+    await git("update-ref refs/heads/main " + to + " " + from);
+  }
+  console.log("done");
+})();
+`;
+
+const floor = (work: "read" | "commit", todos: number) => async (bench: Bench) => {
+  const [clone, script] = [await cloneWithTodos(bench, todos), join(bench.dir, "floor.cjs")];
+  writeFileSync(script, PROGRAM);
+  return async () => {
+    const { ms, stdout } = await runWell(bench, clone, [process.execPath, script, work]);
+    equal(stdout, "done\n");
+    return { ms };
+  };
+};
+
+export default [
+  { name: "Floor: Node and git alone, a read, small", prepare: floor("read", 0) },
+  { name: "Floor: Node and git alone, a commit, small", prepare: floor("commit", 0) },
+  { name: "Floor: Node and git alone, a commit, 10,000 todos", prepare: floor("commit", 10_000) },
+] satisfies Case[];
