@@ -5,7 +5,7 @@ import { modelFacts } from "../agent/models/model-facts.ts";
 import type { Settings } from "../core/definitions.ts";
 import { MODEL_NAME } from "../files/shared-schemas.ts";
 import { OpenRouterLlm } from "./open-router-llm.ts";
-import type { SquadOptions } from "./types.ts";
+import type { AiSdkModel, SquadOptions } from "./types.ts";
 
 /** A name with no provider is an id of OpenRouter's. */
 export function specOf(name: string): string {
@@ -28,9 +28,12 @@ export function givenModel({ llm, model }: SquadOptions) {
   }
 
   async function modelFor(): Promise<Model> {
-    const language = llm as LanguageModelV4;
+    const given = llm as LanguageModelV4;
     // Providers call themselves "openai.responses" and the like.
-    const [provider = "", id] = [language.provider.split(".")[0], language.modelId];
+    const [provider = "", id] = [given.provider.split(".")[0], given.modelId];
+    // A v2 model does not say what it wrote to the cache, which could then not be charged.
+    const isCached = provider === "anthropic" && (llm as AiSdkModel).specificationVersion !== "v2";
+    const language = isCached ? (await import("../agent/models/connect-provider.ts")).withPromptCache(given) : given;
     const spec = `${provider}:${id}`;
     return wrapModel(language, { name: spec, ...(await modelFacts({ kind: "chosen", spec, provider, id }, known)) });
   }

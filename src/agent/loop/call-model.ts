@@ -75,6 +75,8 @@ async function stream(model: Model, request: Request, meter: Meter, abortSignal:
     maxOutputTokens,
     abortSignal,
     maxRetries: 0,
+    // What an embedding program has registered for its own calls would get every prompt and reply.
+    telemetry: { isEnabled: false },
     // The default prints the error, which also arrives as a part of the stream.
     onError: () => {},
   });
@@ -110,9 +112,15 @@ async function stream(model: Model, request: Request, meter: Meter, abortSignal:
 
 function charge(model: Model, request: Request, { usage, outputBytes, metadata }: Meter): Spend {
   const input = usage?.inputTokens || request.inputTokens;
-  const output = usage?.outputTokens || Math.ceil(outputBytes / BYTES_PER_TOKEN);
+  const output = (usage?.outputTokens || Math.ceil(outputBytes / BYTES_PER_TOKEN)) + uncountedReasoning(usage);
   const { cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = usage?.inputTokenDetails ?? {};
   return spendOf({ input, output, cacheRead, cacheWrite }, model.price, reportedCost(metadata, usage));
+}
+
+/** A model of the SDK's second specification may leave reasoning out of its output, and count it only in its total. */
+function uncountedReasoning(usage?: LanguageModelUsage): number {
+  const rest = Number(usage?.raw?.totalTokens) - (usage?.totalTokens ?? 0);
+  return rest > 0 ? Math.min(rest, usage?.outputTokenDetails.reasoningTokens ?? 0) : 0;
 }
 
 /** With the user's own upstream key, OpenRouter's `cost` is only its fee. */

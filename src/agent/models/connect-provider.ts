@@ -11,7 +11,7 @@ export async function connectProvider(chosen: ChosenModel): Promise<LanguageMode
   switch (provider) {
     case "anthropic": {
       const { createAnthropic } = await import("@ai-sdk/anthropic");
-      return adjusted(createAnthropic({ apiKey, baseURL })(id), forClaude);
+      return withPromptCache(createAnthropic({ apiKey, baseURL })(id));
     }
     case "openai": {
       const { createOpenAI } = await import("@ai-sdk/openai");
@@ -26,7 +26,7 @@ export async function connectProvider(chosen: ChosenModel): Promise<LanguageMode
       const model = createOpenRouter({ apiKey, baseURL, compatibility: "strict" }).chat(id, {
         usage: { include: true },
       });
-      return id.includes("anthropic/") ? adjusted(model, forClaude) : model;
+      return id.includes("anthropic/") ? withPromptCache(model) : model;
     }
     default: {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
@@ -42,7 +42,9 @@ function adjusted(model: LanguageModelV4, adjust: Adjust): LanguageModelV4 {
   });
 }
 
-const forClaude: Adjust = (call) => ({ ...call, prompt: withCacheBreakpoints(call.prompt) });
+export function withPromptCache(claude: LanguageModelV4): LanguageModelV4 {
+  return adjusted(claude, (call) => ({ ...call, prompt: withCacheBreakpoints(call.prompt) }));
+}
 
 const forResponses: Adjust = (call) => ({
   ...call,
