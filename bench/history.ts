@@ -23,9 +23,12 @@ export async function history(bench: Bench, { projects, jobs, sources }: Size): 
 
   const files = demo.filter(({ path }) => !path.startsWith("projects/"));
   for (let index = 0; index < projects; index++) {
+    // They end over the same days as the jobs.
+    const ended = new Date(Date.now() - Math.floor((index * jobs) / projects / JOBS_A_DAY) * 86_400_000).toISOString();
     for (const { path, text } of demo.filter(({ path }) => path.startsWith("projects/demo/"))) {
+      const dated = text.replace(/^ended: .*$/m, `ended: ${ended}`);
       // Files that are alike would be one blob to git.
-      files.push({ path: path.replace("demo", `past${index}`), text: `${text}\nNumber ${index}.\n` });
+      files.push({ path: path.replace("demo", `past${index}`), text: `${dated}\nNumber ${index}.\n` });
     }
   }
   const records = demo.filter(({ path }) => path.includes("/jobs/"));

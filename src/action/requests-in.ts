@@ -1,11 +1,14 @@
 import { context } from "@actions/github";
+import { ARCHIVE_AFTER_MS, later } from "../core/deadlines.ts";
 import type { Fact } from "../core/facts.ts";
 import { Failure } from "../core/failure.ts";
 import { ownKey, spawnRequest } from "../engine/operations/spawn.ts";
 import { projectRequest } from "../engine/operations/start-project.ts";
 import type { Runtime } from "../engine/runtime.ts";
+import { findArchivedRequest } from "../store/find-archived.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { log } from "./log.ts";
+import { ATTEMPT } from "./open-repository.ts";
 import type { Event } from "./read-event.ts";
 
 /** A request that cannot be carried out fails the run, but only after the rest of the tick. */
@@ -15,7 +18,11 @@ export async function requestsIn(event: Event, runtime: Runtime, snapshot: Snaps
   // A re-run has the same id, and so starts nothing a second time.
   const key = `run-${context.runId}`;
   try {
-    if (goal) facts.push(projectRequest(snapshot, { key, goal: goal.text, workflow: goal.workflow, by: actor }));
+    // By the time of a re-run, the project may be archived and `control.md` may have forgotten its request.
+    const since = later(runtime.now(), -ARCHIVE_AFTER_MS);
+    const archived = goal && ATTEMPT > 1 && (await findArchivedRequest(runtime.repository, snapshot, { key, since }));
+    if (archived) log(`This run has already started the project ${archived}.`);
+    else if (goal) facts.push(projectRequest(snapshot, { key, goal: goal.text, workflow: goal.workflow, by: actor }));
     if (spawn) {
       const { bot, message = "" } = spawn;
       if (typeof bot !== "string" || !bot.trim() || typeof message !== "string") {

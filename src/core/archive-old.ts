@@ -1,4 +1,4 @@
-import { ARCHIVE_AFTER_MS, DAY, isOlder } from "./deadlines.ts";
+import { ARCHIVE_AFTER_MS, DAY, isOlder, REQUEST_WINDOW_MS } from "./deadlines.ts";
 import { copyFile, type Draft, jobsOf, say } from "./draft.ts";
 import { archiveFile, INBOX, reportFile, TRANSCRIPTS_FOLDER, todoFile } from "./layout.ts";
 import { hasEnded, todoKey } from "./records.ts";
@@ -7,6 +7,11 @@ import { todoFinder } from "./todos/todo-graph.ts";
 const TRANSCRIPT_KEPT_MS = 7 * DAY;
 /** Every tick reads the finished projects that are not yet archived. */
 const FINISHED_KEPT = 50;
+/**
+ * Archiving frees a project's id, and a namesake that ended on the same day would replace its files in the archive. Until
+ * this has passed, a sweep may also meet its `/forge` again, and a follow-up to a job may look for its delivery.
+ */
+const FINISHED_KEPT_MS = Math.max(REQUEST_WINDOW_MS, TRANSCRIPT_KEPT_MS);
 
 /** Moves what finished long ago to where ticks do not read. */
 export function archiveOld(draft: Draft): void {
@@ -43,8 +48,11 @@ function archiveProjects(draft: Draft): void {
       project.progress.ended && hasEnded(project) ? { project, ended: project.progress.ended } : [],
     )
     .sort((a, b) => Date.parse(b.ended) - Date.parse(a.ended));
+  const named = newestFirst.length > FINISHED_KEPT ? namedProjects(draft) : undefined;
   for (const [newer, { project, ended }] of newestFirst.entries()) {
-    if (newer < FINISHED_KEPT && !isOlder(ended, ARCHIVE_AFTER_MS, draft.now)) continue;
+    // A pull request that has not been closed yet may still be merged.
+    const isSpare = newer >= FINISHED_KEPT && !named?.has(project.id) && !project.progress.pull;
+    if (!isOlder(ended, isSpare ? FINISHED_KEPT_MS : ARCHIVE_AFTER_MS, draft.now)) continue;
     const isQuiet = !draft.story.some((line) => line.subject === project.id) && jobsOf(draft, project).length === 0;
     if (isQuiet) endings.set(project.id, ended);
   }
@@ -66,4 +74,13 @@ function archiveProjects(draft: Draft): void {
   }
   for (const id of endings.keys()) draft.projects.delete(id);
   say(draft, undefined, `archived ${endings.size} finished ${endings.size === 1 ? "project" : "projects"}`);
+}
+
+/** The projects that live records name by id, and that they would mistake a later namesake for. */
+function namedProjects({ todos, jobs, schedules }: Draft): Set<string | undefined> {
+  return new Set([
+    ...todos.values().map(({ delivery }) => delivery),
+    ...jobs.values().flatMap(({ project, delivery }) => [project, delivery]),
+    ...schedules.values().map(({ project }) => project),
+  ]);
 }

@@ -13,7 +13,10 @@ export const WAKE_STALE_MS = 10 * MINUTE;
 /** The run that commits a gate or a notice has this long to show it before another run steps in. */
 export const ACT_STALE_MS = 2 * MINUTE;
 
-/** How long a finished project stays in place. It is as long as GitHub lets a run be repeated. */
+/** How far back a sweep looks for a `/forge` whose event was lost. */
+export const REQUEST_WINDOW_MS = 7 * DAY;
+
+/** The longest that a finished project stays in place. It is as long as GitHub lets a run be repeated. */
 export const ARCHIVE_AFTER_MS = 30 * DAY;
 
 export function later(time: string, ms: number): string {

@@ -1,8 +1,7 @@
-import { DAY, later } from "../core/deadlines.ts";
+import { DAY, later, REQUEST_WINDOW_MS } from "../core/deadlines.ts";
 import type { Fact } from "../core/facts.ts";
 import { messageOf } from "../core/failure.ts";
 import { hasEnded, type Job } from "../core/records.ts";
-import { REQUEST_WINDOW_MS } from "./chat/find-requests.ts";
 import type { Comment } from "./forge.ts";
 import { watchUnknownMerge } from "./gates/between-gates.ts";
 import { quietGates } from "./gates/quiet-gates.ts";

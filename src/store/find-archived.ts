@@ -1,5 +1,6 @@
-import { ARCHIVE_FOLDER, EVENTS_FOLDER } from "../core/layout.ts";
+import { ARCHIVE_FOLDER, EVENTS_FOLDER, progressFile } from "../core/layout.ts";
 import type { Contents } from "../files/read-file.ts";
+import { parseCache } from "./parse-cache.ts";
 import type { Repository } from "./repository.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -32,4 +33,20 @@ export async function findArchived<K extends "jobs" | "gates">(
   ]);
   const records = chosen.flatMap(({ path, blob }) => readFile(table, path, contents.get(blob) as Buffer).value ?? []);
   return (records as Contents[K][]).sort((a, b) => ((a.ended ?? "") < (b.ended ?? "") ? 1 : -1)).slice(0, most);
+}
+
+/** The archived project that a request started, among those that ended on the day of `since` or later. */
+export async function findArchivedRequest(
+  repository: Repository,
+  snapshot: Snapshot,
+  { key, since }: { key: string; since: string },
+): Promise<string | undefined> {
+  const oldest = `${snapshot.root}/${ARCHIVE_FOLDER}/${since.slice(0, 10).replaceAll("-", "/")}`;
+  const idOf = (name: string) => name.slice(0, name.indexOf("/"));
+  const files = (await listArchive(repository, snapshot, "projects")).filter(
+    ({ path, name }) => path >= oldest && name === progressFile(idOf(name)),
+  );
+  const lookup = await parseCache(repository)(files.map((file) => ({ ...file, kind: "progress" })));
+  const found = files.find(({ path }) => lookup("progress", path)?.value?.request === key);
+  return found && idOf(found.name);
 }

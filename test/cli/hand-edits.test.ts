@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
-import { commitFiles, writeFiles } from "../support/scratch.ts";
+import { writeFiles } from "../support/scratch.ts";
 
 const FILE = "projects/greet/project.md";
 
@@ -98,24 +98,6 @@ test("a project is archived 30 days after its end, with a commit that happens an
   expect(cli.git("ls-files", "projects/_forgeline/archive")).toContain("projects/greet/project.md");
   expect((await cli.ok("job", "show", job.id)).job).toEqual(job);
   expect((await cli.ok("status", "greet")).project).toMatchObject({ id: "greet", status: "done" });
-});
-
-test("only the newest 50 finished projects stay where ticks read them", async () => {
-  const cli = await newSquad({ workflow: ONE_JOB, files: GREET, reply: () => finish() });
-  await cli.ok("run");
-  const copies = {};
-  for (let minutes = 1; minutes <= 51; minutes++) {
-    const ended = new Date(Date.now() - minutes * 60_000).toISOString();
-    copies[`projects/old${minutes}/project.md`] = cli.read(FILE);
-    copies[`projects/old${minutes}/_progress.md`] = cli
-      .read("projects/greet/_progress.md")
-      .replace(/^ended: .*$/m, `ended: ${ended}`);
-  }
-  commitFiles(cli.dir, copies);
-  await cli.ok("pause");
-  const isLive = (id: string) => cli.read(`projects/${id}/project.md`) !== undefined;
-  expect(["greet", "old49", "old50", "old51"].map(isLive)).toEqual([true, true, false, false]);
-  expect((await cli.ok("status", "old51")).project).toMatchObject({ status: "done" });
 });
 
 test.each([

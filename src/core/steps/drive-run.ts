@@ -19,7 +19,12 @@ export function requestRun(draft: Draft, { key, workflow: name, copy, goal, by }
   if (!start || draft.projects.values().some(isInTheWay)) return;
 
   const idOf = (number: number) => `${slugOf(name)}-${number}`;
+  // The lowest free number may be that of an archived run.
   let number = 1;
+  for (const { id, mode } of draft.projects.values()) {
+    const taken = Number(/\d{1,9}$/.exec(id)?.[0]);
+    if (mode === "step" && id === idOf(taken)) number = Math.max(number, taken + 1);
+  }
   while (draft.projects.has(idOf(number)) || isSlugTaken(draft.before, idOf(number))) number++;
   const project: Project = {
     id: idOf(number),

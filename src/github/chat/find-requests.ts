@@ -1,4 +1,4 @@
-import { DAY, isOlder } from "../../core/deadlines.ts";
+import { isOlder, REQUEST_WINDOW_MS } from "../../core/deadlines.ts";
 import { answerName } from "../../core/gates/notices.ts";
 import { requestedId, wasRequested } from "../../core/jobs/request-job.ts";
 import { projectRequestedAs } from "../../core/records.ts";
@@ -8,8 +8,6 @@ import type { Stage } from "../stage.ts";
 import { markerIn } from "../text/marker.ts";
 import { readCommand } from "../text/read-command.ts";
 
-/** How far back a sweep looks for a `/forge` whose event was lost. */
-export const REQUEST_WINDOW_MS = 7 * DAY;
 /** Well below what `control.md` remembers, so that two runs that see the same comments cannot both take one. */
 const MOST_AT_ONCE = 50;
 
