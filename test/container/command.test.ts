@@ -3,9 +3,13 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { parse } from "yaml";
+import { needsSandbox } from "../sandbox/needs-sandbox.ts";
 import { hostedClone } from "../server/hosted-clone.ts";
 import { APPROVAL, BUILD, KEY, PLAN, SHIP, test } from "../support/hosted.ts";
 import { git, scratch } from "../support/scratch.ts";
+
+// A pod leaves a job with a shell to the Action unless its own sandbox starts.
+needsSandbox();
 
 /** No image is built. Its COPY lines are carried out in a folder, and its command runs as a plain process, without tini. */
 function podOf(clone) {
