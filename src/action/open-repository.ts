@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { getInput } from "@actions/core";
 import { context } from "@actions/github";
 import { Failure } from "../core/failure.ts";
+import { repositoryUrl } from "../github/rest/locate.ts";
 import { openRemote } from "../store/git/open-remote.ts";
 import type { Event } from "./read-event.ts";
 
@@ -18,8 +19,7 @@ export function locateRepository() {
 
 /** The Action works in a repository of its own, and never on the event's commit. */
 export function openRepository({ defaultBranch }: Event, meanwhile?: () => void) {
-  const { serverUrl, repository, token } = locateRepository();
+  const location = locateRepository();
   const dir = join(RUNNER_TEMP, `forgeline-${context.runId}-${ATTEMPT}.git`);
-  const url = `${serverUrl.replace(/\/+$/, "")}/${repository}.git`;
-  return openRemote({ dir, url, token, defaultBranch, meanwhile });
+  return openRemote({ dir, url: `${repositoryUrl(location)}.git`, token: location.token, defaultBranch, meanwhile });
 }

@@ -2,7 +2,7 @@ import { commandLine, gateCommands, whatToDoNext } from "../cli/describe/next-co
 import { byUrgency, todosForPeople, whatIsStuck } from "../core/attention.ts";
 import type { Workflow } from "../core/definitions.ts";
 import { todayOf } from "../core/jobs/budget.ts";
-import { ARCHIVE_FOLDER } from "../core/layout.ts";
+import { archiveDay } from "../core/layout.ts";
 import { placeOf } from "../core/projects/node-exits.ts";
 import { workflowOf } from "../core/projects/workflow-of.ts";
 import { type Gate, hasEnded, type Job, todoKey } from "../core/records.ts";
@@ -38,7 +38,7 @@ export function boardReader(repository: Repository, cacheFile?: string): (reques
   const parse = parseCache(repository, cacheFile);
 
   async function finishedJobs(snapshot: Snapshot, now: string): Promise<Job[]> {
-    const oldest = `${snapshot.root}/${ARCHIVE_FOLDER}/${daysUpTo(now)[0]?.replaceAll("-", "/")}`;
+    const oldest = `${snapshot.root}/${archiveDay(daysUpTo(now)[0] ?? now)}`;
     const wanted = (await listArchive(repository, snapshot, "jobs"))
       .filter(({ path }, index) => index < FINISHED_JOBS || path >= oldest)
       .map(({ path, blob }) => ({ kind: "jobs" as const, path, blob }));

@@ -28,8 +28,13 @@ export const transcriptFile = (time: string, job: string) => `${TRANSCRIPTS_FOLD
 export const historyFile = (schedule: string) => `${ENGINE_FOLDER}/schedule-runs/${schedule}.md`;
 export const recordFile = (table: Table, id: string) => `${ENGINE_FOLDER}/${table}/${id}.md`;
 
+/** Days sort as their paths do. */
+export function archiveDay(time: string): string {
+  return `${ARCHIVE_FOLDER}/${time.slice(0, 10).replaceAll("-", "/")}`;
+}
+
 export function archiveFile(time: string, table: Table | "projects" | "todos", path: string): string {
-  return `${ARCHIVE_FOLDER}/${time.slice(0, 10).replaceAll("-", "/")}/${table}/${path}`;
+  return `${archiveDay(time)}/${table}/${path}`;
 }
 
 /** A project's folder may have any name, so what git refuses in a branch is spelled as its code. */

@@ -1,4 +1,4 @@
-import { ARCHIVE_FOLDER, EVENTS_FOLDER, progressFile } from "../core/layout.ts";
+import { ARCHIVE_FOLDER, archiveDay, EVENTS_FOLDER, progressFile } from "../core/layout.ts";
 import type { Contents } from "../files/read-file.ts";
 import { parseCache } from "./parse-cache.ts";
 import type { Repository } from "./repository.ts";
@@ -41,7 +41,7 @@ export async function findArchivedRequest(
   snapshot: Snapshot,
   { key, since }: { key: string; since: string },
 ): Promise<string | undefined> {
-  const oldest = `${snapshot.root}/${ARCHIVE_FOLDER}/${since.slice(0, 10).replaceAll("-", "/")}`;
+  const oldest = `${snapshot.root}/${archiveDay(since)}`;
   const idOf = (name: string) => name.slice(0, name.indexOf("/"));
   const files = (await listArchive(repository, snapshot, "projects")).filter(
     ({ path, name }) => path >= oldest && name === progressFile(idOf(name)),

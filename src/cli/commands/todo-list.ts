@@ -3,7 +3,7 @@ import { PRIORITIES, TODO_SYMBOLS, type Todo, todoKey } from "../../core/records
 import { TASK_RUNNER } from "../../core/todos/todo-graph.ts";
 import { listTodos, showTodo } from "../../engine/operations/read-todos.ts";
 import { gateView } from "../../engine/views.ts";
-import { locateGitHub } from "../../github/rest/locate.ts";
+import { locateGitHub, repositoryUrl } from "../../github/rest/locate.ts";
 import { fileUrl } from "../../github/text/links.ts";
 import { listOption, type Run, textOption } from "../command.ts";
 import { describeGates } from "../describe/gates.ts";
@@ -45,7 +45,7 @@ function linker({ checkout, snapshot }: Copy, env: NodeJS.ProcessEnv): (todo: To
   return (todo) => {
     const path = `${snapshot.root}/${todoFile(todoKey(todo))}`;
 
-    return location ? fileUrl(`${location.serverUrl}/${location.repository}`, snapshot.branch, path) : path;
+    return location ? fileUrl(repositoryUrl(location), snapshot.branch, path) : path;
   };
 }
 

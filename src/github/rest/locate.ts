@@ -5,6 +5,10 @@ export interface GitHubLocation {
   repository: string;
 }
 
+export function repositoryUrl({ serverUrl, repository }: GitHubLocation): string {
+  return `${serverUrl.replace(/\/+$/, "")}/${repository}`;
+}
+
 type Env = Record<string, string | undefined>;
 
 /** Where an origin lives on GitHub. A host that the user has not named is never GitHub: it would get their token. */

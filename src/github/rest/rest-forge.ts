@@ -4,7 +4,7 @@ import { type Administration, administration } from "./administration.ts";
 import { readCheckLog, readChecks } from "./checks.ts";
 import { type Connection, connect } from "./connect.ts";
 import { readGlances } from "./glance.ts";
-import type { GitHubLocation } from "./locate.ts";
+import { type GitHubLocation, repositoryUrl } from "./locate.ts";
 import { isRefusal, nothingOn } from "./refusal.ts";
 import { toComment, toPerson, toPull, toSubmittedReview, toThread } from "./shapes.ts";
 
@@ -38,7 +38,7 @@ export function restForge(options: GitHubLocation & Connection): RestForge {
   const access = new Map<string, { canWrite: boolean; until: number }>();
 
   return {
-    url: `${options.serverUrl.replace(/\/+$/, "")}/${options.repository}`,
+    url: repositoryUrl(options),
 
     async viewer() {
       return (await octokit.users.getAuthenticated().catch(nothingOn(403)))?.data.login;

@@ -1,7 +1,7 @@
 import { MINUTE } from "../../core/deadlines.ts";
 import type { Definitions } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
-import { locateGitHub } from "../../github/rest/locate.ts";
+import { locateGitHub, repositoryUrl } from "../../github/rest/locate.ts";
 import { passedKeys } from "../model-keys.ts";
 import type { Deployment } from "./manifests.ts";
 
@@ -29,7 +29,7 @@ export function planDeployment({ settings, bots }: Definitions, wishes: Wishes, 
     );
 
   const github = locateGitHub(repository, env);
-  const url = github ? new URL(`${github.serverUrl}/${github.repository}.git`) : webAddress(repository);
+  const url = github ? new URL(`${repositoryUrl(github)}.git`) : webAddress(repository);
   const words = `forgeline ${url.pathname.replace(/\.git$/, "")}`.toLowerCase().match(/[a-z\d]+/g) ?? [];
   const timeouts = [settings.limits, ...[...bots.values()].map(({ limits }) => limits)].map(
     ({ timeoutMs = 0 }) => timeoutMs,

@@ -35,7 +35,7 @@ export async function openRemote(options: RemoteOptions): Promise<GitRepository>
     isNew ? noRefs() : loadRefs(git),
     options.defaultBranch ?? askDefaultBranch(online),
   ]);
-  const origin: Origin = { git: { ...online, meanwhile: options.meanwhile }, refs, defaultBranch, shallow: true };
+  const origin: Origin = { git: online, refs, defaultBranch, shallow: true, meanwhile: options.meanwhile };
   const refTurns = turnsInProcess();
   let hasHistory = !isNew;
 
@@ -66,6 +66,6 @@ function withToken(git: Git, { url, token }: RemoteOptions): Git {
 }
 
 async function askDefaultBranch(git: Git): Promise<string> {
-  const answer = await askOrigin(git, ["ls-remote", "--symref", "origin", "HEAD"]);
+  const answer = await askOrigin({ git }, ["ls-remote", "--symref", "origin", "HEAD"]);
   return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(answer)?.[1] ?? "main";
 }

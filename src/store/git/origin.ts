@@ -11,6 +11,8 @@ export interface Origin {
   defaultBranch: string;
   /** Whether a branch that is new to us comes without its history. */
   shallow: boolean;
+  /** Called when a fetch or a push has started, and this process has nothing to do but wait. */
+  meanwhile?(): void;
 }
 
 export const ATTEMPTS = 3;
@@ -38,9 +40,13 @@ export function throwIfDenied(stderr: string): void {
 }
 
 /** Runs a command that only reads from the remote, and so can be repeated. */
-export async function askOrigin(git: Git, args: string[], input?: string): Promise<string> {
+export async function askOrigin(
+  { git, meanwhile }: Pick<Origin, "git" | "meanwhile">,
+  args: string[],
+  input?: string,
+): Promise<string> {
   for (let attempt = 1; ; attempt++) {
-    const { code, stdout, stderr } = await tryGit(git, args, input);
+    const { code, stdout, stderr } = await tryGit(git, args, input, meanwhile);
     // A shallow fetch that matches no branch exits with 1, and reports no error.
     if (code === 0 || (code === 1 && !/^(error|fatal| !)/m.test(stderr))) return stdout.toString();
     throwIfDenied(stderr);
@@ -55,8 +61,8 @@ export async function fetchBranches(origin: Origin, branches: string[]): Promise
   // A depth on a branch that we hold would cut it off from the commits that we know.
   const fresh = branches.filter((branch) => origin.shallow && !origin.refs.origin.has(branch));
   const held = branches.filter((branch) => !fresh.includes(branch));
-  if (held.length > 0) await fetchTips(origin.git, held, []);
-  if (fresh.length > 0) await fetchTips(origin.git, fresh, ["--depth=1"]);
+  if (held.length > 0) await fetchTips(origin, held, []);
+  if (fresh.length > 0) await fetchTips(origin, fresh, ["--depth=1"]);
   await reloadRefs(origin.git, origin.refs);
 }
 
@@ -66,27 +72,27 @@ export async function fetchWithHistory(origin: Origin, branches: string[]): Prom
   const { defaultBranch, refs } = origin;
   const unmoved =
     branches.includes(defaultBranch) && refs.origin.has(defaultBranch) ? [`refs/heads/${defaultBranch}`] : [];
-  await fetchTips(origin.git, branches, [`--depth=${USUAL_DEPTH}`], unmoved);
+  await fetchTips(origin, branches, [`--depth=${USUAL_DEPTH}`], unmoved);
   await reloadRefs(origin.git, origin.refs);
 }
 
-function fetchTips(git: Git, branches: string[], options: string[], sources: string[] = []): Promise<string> {
+function fetchTips(origin: Origin, branches: string[], options: string[], sources: string[] = []): Promise<string> {
   // A pattern may match nothing, where a name may not. With the star before the last character, little else matches.
   const patterns = [...new Set(branches)].map((branch) => checked(branch).replace(/.$/u, "*$&"));
   const refspecs = patterns.map((pattern) => `+refs/heads/${pattern}:${TRACKING}${pattern}`);
-  return askOrigin(git, [...FETCH, "--prune", "--no-prune-tags", ...options, "origin", ...refspecs, ...sources]);
+  return askOrigin(origin, [...FETCH, "--prune", "--no-prune-tags", ...options, "origin", ...refspecs, ...sources]);
 }
 
 /** Adds history behind these branches, without moving them. */
 export async function deepen(origin: Origin, branches: string[], commits: number | "all"): Promise<void> {
   const sources = branches.filter((branch) => origin.refs.origin.has(branch)).map((branch) => `refs/heads/${branch}`);
   const amount = commits === "all" ? "--unshallow" : `--deepen=${commits}`;
-  if (sources.length > 0) await askOrigin(origin.git, [...FETCH, amount, "origin", ...sources]);
+  if (sources.length > 0) await askOrigin(origin, [...FETCH, amount, "origin", ...sources]);
 }
 
 export async function fetchBlobs(origin: Origin, ids: string[]): Promise<void> {
   const git = configured(origin.git, [["fetch.negotiationAlgorithm", "noop"]]);
-  await askOrigin(git, [...FETCH, "--filter=blob:none", "--stdin", "origin"], `${ids.join("\n")}\n`);
+  await askOrigin({ ...origin, git }, [...FETCH, "--filter=blob:none", "--stdin", "origin"], `${ids.join("\n")}\n`);
 }
 
 function checked(branch: string): string {

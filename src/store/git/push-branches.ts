@@ -6,14 +6,14 @@ import { isAncestor } from "./is-ancestor.ts";
 import { ATTEMPTS, backOff, fetchBranches, type Origin, throwIfDenied } from "./origin.ts";
 import { readPush } from "./read-push.ts";
 import { setTips, TRACKING } from "./refs.ts";
-import { configured, type Git, type GitResult, readable } from "./run-git.ts";
+import { configured, type GitResult, readable } from "./run-git.ts";
 
 const PUSH = ["--porcelain", "--progress", "--atomic", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 
 export async function pushBranches(origin: Origin, updates: RefUpdate[]): Promise<Publication> {
   if (updates.length === 0) return { kind: "landed" };
   for (let attempt = 1; ; attempt++) {
-    const result = await push(origin.git, updates);
+    const result = await push(origin, updates);
     const answer = readPush(result);
     if (answer.kind === "refused") return answer;
     if (answer.kind === "lost") throwIfDenied(result.stderr);
@@ -51,7 +51,7 @@ async function hasLanded(origin: Origin, updates: RefUpdate[]): Promise<boolean>
   return arrived.every(Boolean);
 }
 
-async function push(base: Git, updates: RefUpdate[]): Promise<GitResult> {
+async function push({ git: base, meanwhile }: Origin, updates: RefUpdate[]): Promise<GitResult> {
   const { simpleGit } = await import("simple-git");
   const git = configured(base, [
     // Git then moves the tracking refs itself, also in a single-branch clone.
@@ -75,7 +75,7 @@ async function push(base: Git, updates: RefUpdate[]): Promise<GitResult> {
     },
   })
     .env(env)
-    .outputHandler(() => git.meanwhile && setImmediate(git.meanwhile))
+    .outputHandler(() => meanwhile && setImmediate(meanwhile))
     .raw([
       "push",
       ...PUSH,

@@ -11,8 +11,6 @@ export interface Git {
   secrets?: string[];
   /** Git is ended after this many milliseconds with no output. */
   silenceLimit?: number;
-  /** Called when a fetch or a push has started, and this process has nothing to do but wait. */
-  meanwhile?(): void;
 }
 
 export interface GitResult {
@@ -55,7 +53,8 @@ export function configured(git: Git, settings: Setting[]): Git {
   return { ...git, env: { ...env, GIT_CONFIG_COUNT: String(count) } };
 }
 
-export function tryGit(git: Git, args: string[], input?: string | Buffer): Promise<GitResult> {
+/** `started` is called once git has all its input. */
+export function tryGit(git: Git, args: string[], input?: string | Buffer, started?: () => void): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawn("git", args, { cwd: git.cwd, env: git.env, windowsHide: true });
     const stdout: Buffer[] = [];
@@ -85,7 +84,7 @@ export function tryGit(git: Git, args: string[], input?: string | Buffer): Promi
     child.stdout.on("data", collect(stdout));
     child.stderr.on("data", collect(stderr));
     // When git stops reading early, its exit code says why.
-    child.stdin.on("error", () => {}).end(input, args[0] === "fetch" ? git.meanwhile : undefined);
+    child.stdin.on("error", () => {}).end(input, started);
   });
 }
 
