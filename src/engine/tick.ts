@@ -25,7 +25,7 @@ export interface TickOutcome {
   snapshot: Snapshot;
   commits: Landed[];
   results: JobEnded[];
-  /** What could not be read or done. The next tick tries again. */
+  /** What could not be read or done, each cause once. The next tick tries again. */
   failures: string[];
 }
 
@@ -52,7 +52,7 @@ export async function tick(runtime: Runtime, request: TickRequest): Promise<Tick
     // A runner that died between finishing and pushing has left its result here, which is worth more than its death.
     const isMoot = (fact: Fact) => fact.kind === "holder-gone" && ended.some(({ job }) => job === fact.job);
     facts = [...facts, ...seen.facts].filter((fact) => !isMoot(fact));
-    outcome.failures.push(...seen.failures);
+    outcome.failures.push(...new Set(seen.failures));
   }
 
   try {
@@ -126,7 +126,8 @@ function actor(runtime: Runtime, outcome: TickOutcome): (plan: Plan) => Promise<
         facts.push(...(await runtime.world.act(effect, outcome.snapshot)));
       } catch (error) {
         tries.set(key, Infinity);
-        outcome.failures.push(messageOf(error));
+        const failure = messageOf(error);
+        if (!outcome.failures.includes(failure)) outcome.failures.push(failure);
       }
     }
     return facts;

@@ -91,7 +91,9 @@ describe.concurrent("under GitHub's limits", () => {
     const repo = await host({ nodes: { approval: APPROVAL }, github: { rateLimits: { ...UNLIMITED, ...limit } } });
     const { github } = repo;
     const [run] = await repo.add(ids(12), { mayFail: true });
-    expect(run).toMatchObject({ code: 1, log: expect.stringMatching(/rate limit.*about 60 min/) });
+    expect(run.code).toBe(1);
+    // Nine gates meet the limit. How much of the hour is left depends on how fast this machine is.
+    expect(run.log.match(/rate limit for this token is used up for about (60|5\d) min/g)).toHaveLength(1);
     expect([github.threads().length, github.requests.length]).toEqual([3, 2 + 3 * 2 + 1]);
 
     repo.wait(61);

@@ -306,7 +306,8 @@ describe("trouble", () => {
 
   it.each([primary, secondary])("says how long a long rate limit lasts (%#)", async (limit) => {
     const { github, forge } = await world();
-    github.failNext("POST", limit(1800));
+    // GitHub's times are whole seconds, so half an hour can read as a second more.
+    github.failNext("POST", limit(1801));
     const failure = await failureOf(forge.createPull(PULL));
     expect(failure).toMatchObject({ exit: EXIT.refused, message: expect.stringMatching(/rate limit.*30 min/) });
     expect(github.requests).toHaveLength(1);

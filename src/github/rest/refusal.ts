@@ -32,7 +32,7 @@ export function nothingOn(...statuses: number[]) {
 }
 
 export function rateLimited(waitMs: number): Failure {
-  const minutes = Math.max(1, Math.ceil(waitMs / 60_000));
+  const minutes = Math.max(1, Math.round(waitMs / 60_000));
   return new Failure(
     `GitHub's rate limit for this token is used up for about ${minutes} min. Nothing was lost: run again after that.`,
     { exit: EXIT.refused },
