@@ -58,5 +58,12 @@ export async function embed(options: ForgeOptions, signal?: AbortSignal) {
   }
   const log = openLog(resolveLogFiles({ ...options, rootDir }), squad.around.filter.mask);
   for (const problem of snapshot.problems) log.warn(describeProblem(problem));
-  return { squad, snapshot, log, isFolder, view: folder?.view ?? (() => viewFiles(gitIn(squad.checkout.root))) };
+  return {
+    squad,
+    snapshot,
+    rootDir,
+    log,
+    isFolder,
+    view: folder?.view ?? (() => viewFiles(gitIn(squad.checkout.root))),
+  };
 }

@@ -4,6 +4,7 @@ import { openConversations } from "../engine/conversation/open-conversations.ts"
 import { type Answer, leaderOf, type Person } from "../engine/conversation/take-turn.ts";
 import { embed } from "./embed.ts";
 import { type Address, addressOf, fileOf, outbound, wordsOf } from "./messages.ts";
+import { programName } from "./program-name.ts";
 import { retryModel } from "./squadforge/retry-model.ts";
 import type { ForgeOptions, InboundMessage, Leader, MessageFile, OutboundMessage, Receive } from "./types.ts";
 
@@ -20,8 +21,9 @@ export async function forge(options: ForgeOptions): Promise<Leader> {
   async function open() {
     const stop = new AbortController();
     const embedded = await embed(options, stop.signal);
+    const { appName } = options;
     const talks = openConversations(embedded.squad, {
-      channel: "library",
+      owner: { channel: "library", program: appName ?? programName(embedded.rootDir), isNamed: appName !== undefined },
       view: embedded.view,
       turnMs: options.maxRuntimeMs,
       mostMessages: options.maxMessagesPerSession,

@@ -75,6 +75,6 @@ test("one conversation can neither see, replace nor delete another's schedule", 
   expect(await say("ann ", "Every day")).toContain('"next"');
   expect(await say("ann", "List")).toBe("There is no schedule.");
   for (const text of ["Every day", "History", "Delete"]) expect(await say("ann", text)).toMatch(/another conversation/);
-  expect(await say("ann ", "List")).toContain('"channel_target":"ann "');
+  expect(await say("ann ", "List")).toMatch(/"channel_target":"\w+\/ann "/);
   expect(await say("ann ", "Delete")).toBe("Deleted news.");
 });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { globSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
@@ -46,7 +46,7 @@ test("a conversation survives a restart however old, and its file holds no secre
   expect(await second.leader.send("Again")).toMatchObject({ sessionId: "default", response: "Noted." });
   expect(model.requests[1].prompt).toBe("My key is [redacted]");
   const folder = join(dir, ".forgeline/state/repository/.git/forgeline/conversations/library");
-  const stored = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  const stored = globSync("*/*.json", { cwd: folder }).map((name) => readFileSync(join(folder, name), "utf8"));
   expect(stored.join()).toContain("My key is [redacted]");
 });
 

@@ -47,7 +47,7 @@ export const chat: Run = async (invocation) => {
   }
 
   const talks = openConversations(squad, {
-    channel: "terminal",
+    owner: { channel: "terminal" },
     view: () => viewFiles(gitIn(squad.checkout.root)),
     reach: () => ({ sendFile, deliver }),
   });

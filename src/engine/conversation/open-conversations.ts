@@ -1,7 +1,5 @@
-import { hostname } from "node:os";
 import { join } from "node:path";
 import { asData } from "../../agent/prompt/as-data.ts";
-import { digest } from "../../core/digest.ts";
 import { messageOf } from "../../core/failure.ts";
 import type { FileView } from "../../workspace/workspaces.ts";
 import { backgroundWork } from "../background-work.ts";
@@ -14,14 +12,14 @@ import { followJobs } from "./follow-jobs.ts";
 import { keepTime, type Timekeeping } from "./keep-time.ts";
 import { memoriesIn } from "./memory.ts";
 import { newsFor } from "./news.ts";
+import { type Owner, placeOf } from "./owner.ts";
 import { type Answer, leaderOf, type Person, refusalOf, remember, type Turn, takeTurn } from "./take-turn.ts";
 
 /** A leader and its children could keep each other talking. After this many turns, news goes straight to the person. */
 const MOST_WAKES = 10;
 
 interface Options extends Pick<Turn, "turnMs" | "mostMessages"> {
-  /** Keeps one entry point's conversations apart from another's. */
-  channel: "library" | "terminal";
+  owner: Owner;
   view(): FileView;
   /** The person's end of a turn that news of a job starts. */
   reach(id: string): Person & { deliver(answer: Answer): Promise<void> };
@@ -34,17 +32,16 @@ interface Listening extends Pick<Timekeeping, "fires" | "everyMs"> {
 }
 
 /** Conversations that live on this machine, until the squad's `signal` is aborted. */
-export function openConversations(squad: LocalSquad, { channel, view, reach, ...limits }: Options) {
+export function openConversations(squad: LocalSquad, { owner, view, reach, ...limits }: Options) {
   const { runtime, around, checkout } = squad;
   const warn = (text: string) => around.onProgress({ kind: "warning", text });
   const home = join(checkout.gitDir, "forgeline", "conversations");
-  // A trial's jobs are not origin's, so neither are its conversations.
+  const { channel } = owner;
   const isTrial = checkout.originUrl !== undefined && !checkout.shared;
-  const memories = memoriesIn(join(home, isTrial ? `${channel}-trial` : channel), warn);
+  const { folder, prefix } = placeOf(owner, home, isTrial);
+  const memories = memoriesIn(folder, warn);
   const { track, idle } = backgroundWork((error) => warn(messageOf(error)));
   const jobs = followJobs(squad, { load: memories.load, wake, track });
-  // Everyone's terminal has a conversation named "default".
-  const prefix = channel === "terminal" ? `${digest(hostname(), home).slice(0, 8)}/` : "";
   let by: Promise<string> | undefined;
 
   const submit: Submit = async (facts) => {

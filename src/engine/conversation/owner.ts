@@ -1,0 +1,43 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../../core/digest.ts";
+
+/** Whose conversations they are. Each owner has its own, whatever their ids. */
+export interface Owner {
+  channel: "library" | "terminal";
+  /** Tells apart the programs of one clone. */
+  program?: string;
+  /** The user chose that name, so it means the same program in every clone. */
+  isNamed?: boolean;
+}
+
+/** The folder in `home` that keeps the owner's conversations, and how their addresses in the repository begin. */
+export function placeOf({ channel, program, isNamed }: Owner, home: string, isTrial: boolean) {
+  const own = program === undefined ? "" : digest(program, isNamed).slice(0, 12);
+  return {
+    // A trial's jobs are not origin's, so neither are its conversations.
+    folder: join(home, isTrial ? `${channel}-trial` : channel, own),
+    prefix: `${isNamed ? own : digest(cloneId(home), own).slice(0, 12)}/`,
+  };
+}
+
+/** It is kept with the conversations, and so outlasts a change of host name or folder just as they do. */
+function cloneId(home: string): string {
+  const file = join(home, "clone-id");
+  if (!existsSync(file)) {
+    const id = randomUUID();
+    const draft = join(home, id);
+    mkdirSync(home, { recursive: true });
+    writeFileSync(draft, id);
+    try {
+      // Unlike a rename, it leaves the file of a process that was first.
+      linkSync(draft, file);
+    } catch (error) {
+      if (!existsSync(file)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(file, "utf8");
+}
