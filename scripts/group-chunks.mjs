@@ -12,6 +12,7 @@ const GROUPS = [
       "src/engine/open-local.ts",
       "src/files/read-file.ts",
       "src/files/edit-document.ts",
+      "src/files/fit-record.ts",
       "src/secrets/key-shapes.ts",
     ],
     // All but what only reads, and is called often.

@@ -1,6 +1,6 @@
 import { progressFile, projectFile } from "../core/layout.ts";
 import type { Project } from "../core/records.ts";
-import { listArchive } from "../store/find-archived.ts";
+import { archivedFiles } from "../store/find-archived.ts";
 import { gatherState, recordFiles } from "../store/gather-state.ts";
 import { parseCache } from "../store/parse-cache.ts";
 import type { Repository } from "../store/repository.ts";
@@ -14,10 +14,8 @@ export async function archivedProject(
 ): Promise<Project | undefined> {
   const { state, root, definitions } = snapshot;
   if (state.files.has(projectFile(id))) return undefined;
-  const own = (await listArchive(repository, snapshot, "projects")).filter(
-    ({ name }) => name === projectFile(id) || name === progressFile(id),
-  );
-  const files = new Map(own.reverse().map(({ name, blob }) => [name, blob]));
+  const own = await archivedFiles(repository, snapshot, id);
+  const files = new Map([...own].filter(([name]) => name === projectFile(id) || name === progressFile(id)));
   const wanted = recordFiles(
     files,
     [...files.keys()].map((name) => `${root}/${name}`),

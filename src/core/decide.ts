@@ -24,6 +24,7 @@ import { abortJob, dropUnwantedJobs } from "./jobs/void-job.ts";
 import type { Plan, Runner } from "./plan.ts";
 import { advanceProject } from "./projects/advance-project.ts";
 import { obeyCommand } from "./projects/obey-command.ts";
+import { pageTrail } from "./projects/page-trail.ts";
 import { takeOffer } from "./projects/reach-gate.ts";
 import { reportProgress } from "./projects/report-progress.ts";
 import { takeProjectRequest } from "./projects/request-project.ts";
@@ -84,6 +85,7 @@ export function decide({ state, incoming, facts, ...given }: Situation): Plan {
   planSending(draft);
   planShowing(draft);
 
+  for (const project of draft.projects.values()) pageTrail(draft, project);
   if (draft.story.length > 0) archiveOld(draft);
   return finishDraft(draft);
 }

@@ -20,6 +20,10 @@ export const reportFile = (project: string, name: string) => `${project}/${name}
 export const workflowFile = (project: string) => `${project}/_workflow.yaml`;
 /** Within the project's folder, like a report's name. */
 export const resultFile = (visit: number, node: string) => `results/${visit}-${node}.md`;
+export const trailFolder = (project: string) => `${project}/_trail/`;
+/** Pages sort as their visits do. */
+export const trailFile = (project: string, first: number) => `${trailFolder(project)}${`${first}`.padStart(9, "0")}.md`;
+export const overflowFile = (digest: string) => `${ARCHIVE_FOLDER}/overflow/${digest}.md`;
 export const shownFile = (project: string, serial: number, name: string) => `${project}/shown/${serial}-${name}`;
 export const approvedFile = (project: string, serial: number, name: string) => `${project}/approved/${serial}-${name}`;
 export const patchFile = (project: string | undefined, job: string) => `${project ?? INBOX}/patches/${job}.patch`;

@@ -93,6 +93,8 @@ export const progressSchema = v.object({
       approved: maybe(flag),
       skipped: maybe(flag),
       repaired: maybe(flag),
+      number: maybe(count),
+      after: maybe(count),
     }),
   ),
 }) satisfies Keys<Progress>;

@@ -1,3 +1,4 @@
+import type { Listing } from "../core/git-terms.ts";
 import { ARCHIVE_FOLDER, archiveDay, EVENTS_FOLDER, progressFile } from "../core/layout.ts";
 import type { Contents } from "../files/read-file.ts";
 import { parseCache } from "./parse-cache.ts";
@@ -33,6 +34,14 @@ export async function findArchived<K extends "jobs" | "gates">(
   ]);
   const records = chosen.flatMap(({ path, blob }) => readFile(table, path, contents.get(blob) as Buffer).value ?? []);
   return (records as Contents[K][]).sort((a, b) => ((a.ended ?? "") < (b.ended ?? "") ? 1 : -1)).slice(0, most);
+}
+
+/** The files of the newest archived project of that id, by the paths that they had in the state folder. */
+export async function archivedFiles(repository: Repository, snapshot: Snapshot, id: string): Promise<Listing> {
+  const own = (await listArchive(repository, snapshot, "projects")).filter(({ name }) => name.startsWith(`${id}/`));
+  const dayOf = ({ path, name }: (typeof own)[number]) => path.slice(0, -name.length);
+  const [newest] = own.map(dayOf);
+  return new Map(own.filter((file) => dayOf(file) === newest).map(({ name, blob }) => [name, blob]));
 }
 
 /** The archived project that a request started, among those that ended on the day of `since` or later. */

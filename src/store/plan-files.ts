@@ -20,6 +20,8 @@ import { Unwritable } from "./unwritable.ts";
 interface Form {
   keys: Record<string, unknown>;
   body: string;
+  /** People write the body too, so the reader looks for a merge conflict in it. */
+  isPeoples?: boolean;
   /** Those of the edits that the file has its own way of writing. */
   spell?(edits: Form["keys"], original: Buffer): Form["keys"];
 }
@@ -49,22 +51,30 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
   }
   if (rewrites.length === 0) return changes;
 
-  const [originals, { editDocument, writeDocument }] = await Promise.all([
+  const [originals, { editDocument, writeDocument }, { fitRecord, withConflictsQuoted }] = await Promise.all([
     snapshot.readState(rewrites.map(({ from }) => from)),
     import("../files/edit-document.ts"),
+    import("../files/fit-record.ts"),
   ]);
   for (const { from, to, before, after } of rewrites) {
     const original = originals.get(from);
     if (original && from !== to) changes.set(from, null);
-    if (original && (before?.body ?? after.body) === after.body) {
-      try {
-        const edits = differences(before?.keys ?? {}, after.keys);
-        if (after.spell) Object.assign(edits, after.spell(edits, original));
-        changes.set(to, { text: editDocument(original, edits) });
-      } catch (error) {
-        throw new Unwritable(from, error);
+    const write = () => {
+      if (!original || (before?.body ?? after.body) !== after.body) {
+        const whole = { keys: after.keys, body: after.isPeoples ? withConflictsQuoted(after.body) : after.body };
+        return fitRecord(whole, ({ keys, body = "" }) => writeDocument(keys, body));
       }
-    } else changes.set(to, { text: writeDocument(after.keys, after.body) });
+      const edits = differences(before?.keys ?? {}, after.keys);
+      if (after.spell) Object.assign(edits, after.spell(edits, original));
+      return fitRecord({ keys: edits }, ({ keys }) => editDocument(original, keys));
+    };
+    try {
+      const { text, overflow } = write();
+      changes.set(to, { text });
+      for (const [path, text] of overflow) changes.set(path, { text });
+    } catch (error) {
+      throw new Unwritable(from, error);
+    }
   }
   return changes;
 }
@@ -128,12 +138,16 @@ function projectForm({
   bot,
   goal,
 }: Omit<Project, "status"> & { status?: string }): Form {
-  return { keys: { title, workflow, mode, phase, status, started_by, bot }, body: goal };
+  return { keys: { title, workflow, mode, phase, status, started_by, bot }, body: goal, isPeoples: true };
 }
 
 function todoForm({ id: _, project: __, body, ...keys }: Todo): Form {
   const form = plain({ ...keys, priority: PRIORITIES[keys.priority ?? -1] ?? keys.priority }, body);
-  return { ...form, spell: (edits, original) => (edits.status ? { status: statusAs(original, keys.status) } : {}) };
+  return {
+    ...form,
+    isPeoples: true,
+    spell: (edits, original) => (edits.status ? { status: statusAs(original, keys.status) } : {}),
+  };
 }
 
 /** A file that has a symbol for its status keeps to symbols. */

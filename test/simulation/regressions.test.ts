@@ -1,24 +1,9 @@
 import { expect, test } from "vitest";
-import { projectRequest } from "../../src/engine/operations/start-project.ts";
-import { tick } from "../../src/engine/tick.ts";
-import { realWorld } from "../../src/engine/world/real-world.ts";
-import { createSecretFilter } from "../../src/secrets/create-filter.ts";
-import { snapshotReader } from "../../src/store/snapshot.ts";
+import { finish, memorySquad } from "../support/memory-squad.ts";
 import { bodyOf, trailOf } from "./oracle/read-files.ts";
-import { HOUR, virtualClock } from "./world/clock.ts";
-import { memoryGitHub } from "./world/github.ts";
-import { memoryRemote } from "./world/remote.ts";
-import { memoryWorkspaces } from "./world/workspaces.ts";
+import { HOUR } from "./world/clock.ts";
 
 // What the simulation has found, each as a story with no dice in it.
-
-const FLOW = `name: Flow
-start: plan
-nodes:
-  plan: { task: Plan, output: plan.md, next: review }
-  review: { gate: issue, task: Approve, review: [plan.md], next: done }
-  done: { terminal: true }
-`;
 
 const SHIP = `name: Ship
 start: build
@@ -29,59 +14,14 @@ nodes:
   done: { terminal: true }
 `;
 
-const direct = async (_name, effect) => effect();
-
-const finish = async ({ id, claim }, summary = "Done.") => ({
-  kind: "job-ended",
-  job: id,
-  nonce: claim.nonce,
-  ending: { kind: "finished", outcome: "done", summary, report: summary },
-  cost: { usd: 0, tokens: 0, unpriced: 0 },
-  turns: 1,
-  steps: [],
-});
-
 const building = (remote) => async (job) => {
   const [branch, from] = ["forgeline/quiz", remote.tips.get("forgeline/quiz")];
   const to = await remote.commitTexts(from ?? remote.tips.get("main"), "Work", [[`src/${job.id}`, "quiz"]]);
   return { ...(await finish(job)), update: { branch, from, to } };
 };
 
-async function world(workflow = FLOW, { pullsAllowed = true } = {}) {
-  const lag = { ms: 0 };
-  const remote = memoryRemote();
-  const clock = virtualClock(Date.parse("2030-01-01T09:00Z"));
-  const github = memoryGitHub({ remote, now: () => clock.now, lag: () => lag.ms, pullsAllowed, onDispatch() {} });
-  const push = (files) => remote.push("main", "Edit", Object.entries(files));
-  const file = (path) => remote.tree("main").get(`projects/${path}`);
-  await push({ "bots/project-worker.md": "Work.", "bots/workflows/project.yaml": workflow });
-
-  let runs = 0;
-  /** One run of the Action. `factsOf` gives what its event adds. */
-  async function run(factsOf = (_snapshot) => [], { network = direct, work = (job) => finish(job) } = {}) {
-    const repository = remote.clone(network);
-    const around = {
-      repository,
-      read: snapshotReader(repository),
-      filter: createSecretFilter({}, []),
-      forge: github.forge(direct),
-      now: clock.iso,
-      signal: new AbortController().signal,
-      onProgress() {},
-      workspaces: async () => memoryWorkspaces({ remote, github, count() {} }, repository),
-    };
-    const holder = { kind: "run", id: ++runs, attempt: 1 };
-    const runner = { nonce: `run${runs}`, holder, takes: "all", shows: true, wakes: false };
-    const snapshot = await around.read({ fetch: true });
-    const runtime = { ...around, runner, world: { ...realWorld(around), work } };
-    return tick(runtime, { snapshot, facts: factsOf(snapshot), observe: true });
-  }
-  const start = (how) => run((snapshot) => [projectRequest(snapshot, { key: "run-1", goal: "Quiz" })], how);
-  return { remote, clock, github, lag, push, file, run, start };
-}
-
 test.each(["project.md", "_progress.md"])("a repeated request starts nothing while %s is broken", async (name) => {
-  const { remote, push, start } = await world();
+  const { remote, push, start } = await memorySquad();
   await start();
   await push({ [`projects/quiz/${name}`]: "---\noops: [\n---\n" });
   await start();
@@ -99,7 +39,7 @@ const resultsIn = (remote) =>
     .sort();
 
 test("a runner that claims a job again does not take its first try's result for the second's", async () => {
-  const { remote, clock, run } = await world();
+  const { remote, clock, run } = await memorySquad();
   let wake: (() => void) | undefined;
   const work = (job) => {
     if (job.message === "quick") {
@@ -115,7 +55,7 @@ test("a runner that claims a job again does not take its first try's result for 
 });
 
 test("a result that waits behind its runner's slow push keeps its claim", async () => {
-  const { remote, clock, push, run } = await world();
+  const { remote, clock, push, run } = await memorySquad();
   let [pushes, wake, tries] = [0, undefined, 0];
   const work = (job) =>
     job.message === "quick" || ++tries > 1
@@ -135,7 +75,7 @@ test("a result that waits behind its runner's slow push keeps its claim", async 
 });
 
 test("a merge that is seen after its gate was passed as unchanged does not take the project back", async () => {
-  const { remote, clock, github, lag, push, file, run, start } = await world(SHIP, { pullsAllowed: false });
+  const { remote, clock, github, lag, push, file, run, start } = await memorySquad(SHIP, { pullsAllowed: false });
   await start({ work: building(remote) });
   lag.ms = HOUR;
   const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
@@ -152,7 +92,7 @@ test.each([
   ["its pull request", true, { number: 1 }],
   ["a branch with no pull request", false, { visit: 2 }],
 ])("late news of the merge of %s does not pass the next round's gate", async (_, pullsAllowed, which) => {
-  const { remote, github, file, run, start } = await world(SHIP, { pullsAllowed });
+  const { remote, github, file, run, start } = await memorySquad(SHIP, { pullsAllowed });
   const how = { work: building(remote) };
   const merge = () => [
     { kind: "pull-ended", how: "merged", project: "quiz", branch: "forgeline/quiz", by: "@alice", ...which },
@@ -169,7 +109,7 @@ test.each([
 });
 
 test("a runner whose clock is behind does not take an earlier round's merge for the answer to its gate", async () => {
-  const { remote, clock, github, run, start } = await world(SHIP, { pullsAllowed: false });
+  const { remote, clock, github, run, start } = await memorySquad(SHIP, { pullsAllowed: false });
   const how = { work: building(remote) };
   await start(how);
   const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
@@ -184,7 +124,7 @@ test("a runner whose clock is behind does not take an earlier round's merge for 
 });
 
 test("a project is charged for a child that ended while its file was broken", async () => {
-  const { push, file, run, start } = await world();
+  const { push, file, run, start } = await memorySquad();
   let whole = "";
   const work = async (job, _snapshot, submit) => {
     if (job.cause === "spawn") {

@@ -1,6 +1,6 @@
 import type { TaskNode } from "../../core/definitions.ts";
 import type { ChangedFile } from "../../core/git-terms.ts";
-import type { Project, Todo } from "../../core/records.ts";
+import { type Project, type Todo, visitNumber } from "../../core/records.ts";
 import { STEPS_FORMAT } from "../../core/todos/read-steps.ts";
 import { asData, shareRoom } from "./as-data.ts";
 import { joinSections, setbackSection, workSections } from "./sections.ts";
@@ -29,7 +29,8 @@ export function phasePrompt({ project, node, reports, outputs, steps, room, ...w
   const texts = shareRoom([...reports.values()], room);
   const last = trail.slice(0, -1).findLast((visit) => visit.result);
   const said = notes.map(
-    ({ by, node, visit, text }) => `${by} at ${node}${visit >= trail.length - 1 ? " (just now)" : ""}:\n${text}`,
+    ({ by, node, visit, text }) =>
+      `${by} at ${node}${visit >= visitNumber(progress) - 1 ? " (just now)" : ""}:\n${text}`,
   );
   const ran = [...outputs].map(([name, text]) =>
     asData(name === check?.report && check.stale ? `${name}, before the latest changes` : name, tailOf(text)),

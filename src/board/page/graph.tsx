@@ -1,3 +1,4 @@
+import { numbered, visitsTo } from "../../core/records.ts";
 import type { BoardProject, Graph, GraphNode, Point } from "../board.ts";
 
 const SIGNS: Record<GraphNode["kind"], string> = { task: "", gate: "◆", run: "$", end: "" };
@@ -11,8 +12,8 @@ interface Props {
 
 /** The arrows are drawn, and the nodes are buttons laid over them, so that the keyboard reaches each. */
 export function WorkflowGraph({ graph: { width, height, nodes, edges }, project, picked, onPick }: Props) {
-  const way = project.trail.map(({ node }) => node);
-  const wasTaken = (from: string, to: string) => way.some((node, index) => node === from && way[index + 1] === to);
+  const way = new Map(numbered(project.trail).map(({ number, node }) => [number, node]));
+  const wasTaken = (from: string, to: string) => [...way].some(([at, node]) => node === from && way.get(at + 1) === to);
   return (
     <div class="graph">
       <div style={{ width: `${width}px`, height: `${height}px` }}>
@@ -41,7 +42,7 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
           ))}
         </svg>
         {nodes.map(({ id, kind, label, x, y, width, height }) => {
-          const visits = way.filter((node) => node === id).length;
+          const visits = visitsTo(project.trail, id);
           const isHere = id === project.phase;
           return (
             <button

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { hasEnded } from "../../core/records/project.ts";
+import { numbered } from "../../core/records.ts";
 import { briefSpend, describeSpend, dollars } from "../../core/spend.ts";
 import type { Board, BoardProject, GraphNode } from "../board.ts";
 import { GateCard } from "./gate.tsx";
@@ -70,9 +71,7 @@ function ProjectPage({ project, board }: { project: BoardProject; board: Board }
   const graph = board.graphs[project.graph ?? -1];
   const node = graph?.nodes.find((each) => each.id === picked);
   const gates = board.gates.filter((gate) => gate.project === id);
-  const visits = trail
-    .map((visit, index) => ({ ...visit, number: index + 1 }))
-    .filter((visit) => visit.node === (picked ?? visit.node));
+  const visits = numbered(trail).filter((visit) => visit.node === (picked ?? visit.node));
   return (
     <article class="stack" aria-label={title}>
       <header>

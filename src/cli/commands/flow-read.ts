@@ -1,4 +1,3 @@
-import { reportFile } from "../../core/layout.ts";
 import { hasEnded } from "../../core/records.ts";
 import { shellWord } from "../../core/shell-word.ts";
 import { titleOf } from "../../core/title.ts";
@@ -7,6 +6,8 @@ import { runCalled } from "../../engine/steps/find-run.ts";
 import { listWorkflows, workflowsFolder } from "../../engine/steps/find-workflow.ts";
 import { liveRuns } from "../../engine/steps/list-runs.ts";
 import { projectView } from "../../engine/views.ts";
+import { archivedFiles } from "../../store/find-archived.ts";
+import { readTrail } from "../../store/read-trail.ts";
 import { archivedProject } from "../archived-project.ts";
 import { type Invocation, localFlag, type Run, textOption } from "../command.ts";
 import { describeAction } from "../describe/action.ts";
@@ -64,12 +65,9 @@ export const flowLog: Run = async (invocation) => {
     if (!archived) throw error;
     return archived;
   });
-  const { trail } = run.progress;
-  const files = await snapshot.readState(trail.flatMap(({ file }) => (file ? reportFile(run.id, file) : [])));
-  const visits = trail.map(({ file, ...visit }) => ({
-    ...visit,
-    result: (file && files.get(reportFile(run.id, file))?.toString().trimEnd()) || visit.result,
-  }));
+  const { projects, files } = snapshot.state;
+  const own = projects.has(run.id) ? files : await archivedFiles(checkout, snapshot, run.id);
+  const visits = await readTrail(checkout, own, run);
   const rows = visits.map(({ at, node, branch, approved, reset, result = "" }, index) => {
     const isCurrent = index === visits.length - 1 && !hasEnded(run);
     const marks = [reset && "after a reset", branch, approved && "approved", isCurrent && "current"].filter(Boolean);

@@ -1,6 +1,6 @@
 import type { Workflow } from "../../core/definitions.ts";
 import { actorAt, placeOf } from "../../core/projects/node-exits.ts";
-import { hasEnded, type Project } from "../../core/records.ts";
+import { hasEnded, type Project, visitNumber } from "../../core/records.ts";
 import { titleOf } from "../../core/title.ts";
 import { columns } from "../print.ts";
 
@@ -18,8 +18,8 @@ export function describeWay(project: Project, workflow: Workflow | undefined): s
   const isRecorded = progress.trail.at(-1)?.node === phase;
   const visits = isRecorded ? progress.trail : [...progress.trail, { node: phase, at: "" }];
   const seen = new Map<string, number>();
-  const behind = visits.map(({ node, at, by, result, approved }, index) => {
-    const round = (seen.get(node) ?? 0) + 1;
+  const behind = visits.map(({ node, at, by, result, approved, after = 0 }, index) => {
+    const round = (seen.get(node) ?? 0) + after + 1;
     seen.set(node, round);
     const isLast = index === visits.length - 1;
     const isHere = isLast && !hasEnded(project);
@@ -30,7 +30,7 @@ export function describeWay(project: Project, workflow: Workflow | undefined): s
   });
   const { ahead } = placeOf(project, workflow);
   return [
-    behind.length > VISITS_SHOWN && `⋮ ${behind.length - VISITS_SHOWN} earlier visits`,
+    behind.length > VISITS_SHOWN && `⋮ ${visitNumber({ trail: visits }) - VISITS_SHOWN} earlier visits`,
     columns([...behind.slice(-VISITS_SHOWN), ...ahead.slice(0, AHEAD_SHOWN).map((id) => [`○ ${id}`, "", actor(id)])]),
     ahead.length > AHEAD_SHOWN && `⋮ ${ahead.length - AHEAD_SHOWN} more nodes`,
   ]

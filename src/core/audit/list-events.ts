@@ -1,5 +1,5 @@
 import { INBOX } from "../layout.ts";
-import { type Gate, isLive, type Job, type Project, type Todo } from "../records.ts";
+import { type Gate, isLive, type Job, numbered, type Project, type Todo, visitNumber } from "../records.ts";
 import { titleOf } from "../title.ts";
 import type { AuditEvent } from "./event.ts";
 import { endedRun, jobsAfter, type RunStatus, type Transition } from "./transition.ts";
@@ -69,8 +69,10 @@ function projectChanges(transition: Transition, { id, progress, started_by, titl
   const old = transition.before.projects.get(id);
   // `progress` is as the engine left it, so an edit to `project.md` shows as a difference too.
   const { trail = [], status } = old?.progress ?? {};
-  const changes: Change[] = progress.trail.slice(trail.length).map(({ node }, index) =>
-    trail.length + index === 0
+  const known = visitNumber({ trail });
+  const added = known < visitNumber(progress) ? numbered(progress.trail).filter(({ number }) => number > known) : [];
+  const changes: Change[] = added.map(({ node, number }, index) =>
+    number === 1
       ? { type: "project_start", project: id, node, by: started_by, detail: title }
       : {
           type: "project_phase",

@@ -1,6 +1,6 @@
 import type { ProjectEvent } from "../definitions.ts";
 import type { Draft } from "../draft.ts";
-import type { Project } from "../records.ts";
+import { type Project, visitNumber } from "../records.ts";
 
 /** One thing that happened to a project. A failure also blocks, so it goes by two names, the nearer one first. */
 export interface Happening {
@@ -25,7 +25,7 @@ export function findEvents(draft: Draft): Happening[] {
     const { ended, trail } = project.progress;
     if (!ended || ended === draft.before.projects.get(project.id)?.progress.ended) continue;
     found.push({
-      key: `${project.id} ${trail.length} ${ended}`,
+      key: `${project.id} ${visitNumber(project.progress)} ${ended}`,
       project,
       events: [project.status === "done" ? "finished" : "cancelled"],
       detail: trail.findLast(({ result }) => result)?.result ?? "",

@@ -3,7 +3,7 @@ import { copyFile, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { PullEnded } from "../facts.ts";
 import { reportFile } from "../layout.ts";
 import { enter, markApproved, setStatus } from "../projects/move-project.ts";
-import { hasEnded, type Project, type Visit } from "../records.ts";
+import { hasEnded, numbered, type Project, type Visit } from "../records.ts";
 import { followRejection } from "./answer-gate.ts";
 import { closeGate } from "./close-gate.ts";
 
@@ -16,7 +16,7 @@ export function endPull(draft: Draft, { how, project: id, branch, number, visit,
   const offered = lastOffer(draft.definitions, project);
   const isKnown = number !== undefined && progress.pull?.number === number;
   // A slow runner may report a merge that another has long taken in, when the same branch holds the next round's work.
-  const offeredIn = gate?.visit ?? (offered && progress.trail.indexOf(offered) + 1);
+  const offeredIn = gate?.visit ?? offered?.number;
   if (number === undefined ? visit !== offeredIn : !gate && !isKnown && progress.threads.includes(number)) return;
   const isWork = gate
     ? gate.offer?.kind === "work"
@@ -56,7 +56,7 @@ export function endPull(draft: Draft, { how, project: id, branch, number, visit,
 
 /** The visit in which the work that is still on the project's branch was last offered. */
 export function lastOffer({ workflows }: Definitions, { workflow, progress }: Project): Visit | undefined {
-  const visit = progress.trail.findLast(({ node: id }) => {
+  const visit = numbered(progress.trail).findLast(({ node: id }) => {
     const node = workflows.get(workflow)?.nodes.get(id);
     return node?.kind === "gate" && node.gate === "pr" && node.review.length === 0;
   });

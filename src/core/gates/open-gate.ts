@@ -2,7 +2,7 @@ import { digest } from "../digest.ts";
 import { blobAt, copyFile, type Draft, nextId, nodeOf, say } from "../draft.ts";
 import { reportFile, shownFile } from "../layout.ts";
 import { setStatus } from "../projects/move-project.ts";
-import { type Gate, type Project, type ShownReport, todoKey } from "../records.ts";
+import { type Gate, type Project, type ShownReport, todoKey, visitNumber } from "../records.ts";
 import { retryTodos } from "../todos/change-todos.ts";
 import { todosOf } from "../todos/todo-graph.ts";
 
@@ -26,7 +26,7 @@ export function openGate(draft: Draft, project: Project | undefined, question: Q
     title,
     project: project?.id,
     node: project?.phase,
-    visit: project?.progress.trail.length,
+    visit: project && visitNumber(project.progress),
     job: question.job,
     todos: question.todos ?? [],
     created: draft.now,

@@ -1,6 +1,6 @@
 import { type Draft, nodeOf, say } from "../draft.ts";
 import { approvalDigest } from "../projects/reach-gate.ts";
-import type { Gate } from "../records.ts";
+import { type Gate, visitNumber } from "../records.ts";
 import { closeGate } from "./close-gate.ts";
 
 /** Withdraws each gate whose question no longer stands, so that no answer counts for what it did not see. */
@@ -23,7 +23,7 @@ function whyStale(draft: Draft, gate: Gate): string | undefined {
   if (gate.project === undefined || draft.before.broken.has(gate.project)) return undefined;
   const project = draft.projects.get(gate.project);
   if (!project) return "The project was deleted.";
-  if (gate.visit !== project.progress.trail.length) return "The project has moved on.";
+  if (gate.visit !== visitNumber(project.progress)) return "The project has moved on.";
   if (gate.reason !== "approval") return undefined;
   const node = nodeOf(draft, project);
   if (node?.kind === "gate" && gate.digest === approvalDigest(draft, project, node)) return undefined;

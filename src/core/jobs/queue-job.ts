@@ -1,5 +1,5 @@
 import { type Draft, nextId, nodeOf, tell } from "../draft.ts";
-import type { Job, Project } from "../records.ts";
+import { type Job, type Project, visitNumber } from "../records.ts";
 import { NOTHING_SPENT } from "../spend.ts";
 
 type Details = Pick<Job, "id" | "cause"> & Partial<Job>;
@@ -21,9 +21,14 @@ export function queueJob(draft: Draft, details: Details): Job {
 
 /** A job for the project's current visit. */
 export function queuePhase(draft: Draft, project: Project, details: Partial<Job>): Job {
-  const { attempts, trail } = project.progress;
+  const { attempts } = project.progress;
   const id = nextId(draft, project, details.cause === "repair" ? "repair" : project.phase);
-  const place = { project: project.id, node: project.phase, visit: trail.length, attempt: attempts + 1 };
+  const place = {
+    project: project.id,
+    node: project.phase,
+    visit: visitNumber(project.progress),
+    attempt: attempts + 1,
+  };
   const node = nodeOf(draft, project);
   const output = node?.kind === "task" && !details.cause ? node.output : undefined;
   return queueJob(draft, { id, bot: details.bot, cause: "phase", ...place, output, ...details });

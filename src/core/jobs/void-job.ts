@@ -1,5 +1,5 @@
 import { type Draft, tell } from "../draft.ts";
-import { hasEnded, isLive, type Job } from "../records.ts";
+import { hasEnded, isLive, type Job, visitNumber } from "../records.ts";
 import { descendantsOf } from "./family.ts";
 
 /** Stops a job that is no longer wanted, with its children. If it is running, its result will not land. */
@@ -37,7 +37,7 @@ export function isWanted(draft: Draft, job: Job): boolean {
   }
   const project = draft.projects.get(job.project ?? "");
   if (job.visit === undefined) return job.cause !== "spawn" || project?.status !== "cancelled";
-  return project !== undefined && !hasEnded(project) && project.progress.trail.length === job.visit;
+  return project !== undefined && !hasEnded(project) && visitNumber(project.progress) === job.visit;
 }
 
 /** The file of the job's project or todo is broken, so nothing is decided about the job. */

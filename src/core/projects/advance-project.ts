@@ -2,7 +2,7 @@ import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, gatesOf, jobsOf, nodeOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
-import { currentRound, hasEnded, isLive, type Project } from "../records.ts";
+import { currentRound, hasEnded, isLive, type Project, visitsTo } from "../records.ts";
 import { workThroughTodos } from "../todos/work-through.ts";
 import { enter, setStatus } from "./move-project.ts";
 import { reachGate } from "./reach-gate.ts";
@@ -31,7 +31,7 @@ export function advanceProject(draft: Draft, project: Project): void {
 
 function isWithinVisits(draft: Draft, project: Project, node: WorkflowNode): boolean {
   const { extra_visits, reports } = project.progress;
-  const visits = currentRound(project.progress).filter((visit) => visit.node === node.id).length;
+  const visits = visitsTo(currentRound(project.progress), node.id);
   const allowed = node.maxVisits * (1 + extra_visits.filter((id) => id === node.id).length);
   if (visits <= allowed || jobsOf(draft, project).some(isLive)) return true;
   blockProject(draft, project, {

@@ -2,7 +2,7 @@ import { type Draft, gatesOf, jobsOf, say } from "../draft.ts";
 import { closeGate } from "../gates/close-gate.ts";
 import { postNotice } from "../gates/notices.ts";
 import { voidJob } from "../jobs/void-job.ts";
-import type { Project, ProjectStatus } from "../records.ts";
+import { type Project, type ProjectStatus, visitNumber } from "../records.ts";
 
 const NOTES_KEPT = 20;
 
@@ -53,7 +53,7 @@ export function recordResult(project: Project, by: string, result: string | unde
 export function addNote(project: Project, by: string, text: string): void {
   if (!text) return;
   const { progress } = project;
-  const note = { by, node: project.phase, visit: progress.trail.length, text };
+  const note = { by, node: project.phase, visit: visitNumber(progress), text };
   progress.notes = [...progress.notes, note].slice(-NOTES_KEPT);
 }
 

@@ -6,7 +6,7 @@ import { postNotice } from "../gates/notices.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
 import { reportFile } from "../layout.ts";
 import { indent } from "../plain-text.ts";
-import type { Offer, Project } from "../records.ts";
+import { type Offer, type Project, visitNumber } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { enter, recordResult } from "./move-project.ts";
 
@@ -60,7 +60,7 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
 /** Covers all that a person's answer is about. */
 export function approvalDigest(draft: Draft, project: Project, node: GateNode): string {
   const reports = node.review.map((name) => [name, blobAt(draft, reportFile(project.id, name))]);
-  return digest(project.progress.trail.length, project.goal, node.gate, node.task, node.approvals, reports);
+  return digest(visitNumber(project.progress), project.goal, node.gate, node.task, node.approvals, reports);
 }
 
 /** Where `/changes` leads: the node that the gate names, or else the last one in which a bot worked. */

@@ -11,11 +11,11 @@ export function reportProgress(draft: Draft): void {
     if (!home) continue;
     const gate = gatesOf(draft, project)[0];
     const thread = gate?.pull ?? gate?.issue;
+    const recent = trail.flatMap(({ node, number }) => (number === undefined ? node : []));
+    const way = recent.length < trail.length ? ["…", ...recent] : recent;
     const lines = [
       `Project \`${project.id}\` is **${project.status}**${thread ? `, and needs an answer in #${thread}` : ""}.`,
-      trail
-        .map(({ node }, index) => (index === trail.length - 1 && !hasEnded(project) ? `**${node}**` : node))
-        .join(" → "),
+      way.map((node, index) => (index === way.length - 1 && !hasEnded(project) ? `**${node}**` : node)).join(" → "),
       `Cost so far: ${describeSpend(cost)}`,
     ];
     if (home.told === digest(lines)) continue;

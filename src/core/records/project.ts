@@ -58,7 +58,7 @@ export interface Progress {
   ended?: string;
   reports: string[];
   notes: Note[];
-  /** Empty until the project starts. Its length is the number of the current visit. */
+  /** Empty until the project starts. Of the visits that have moved to its pages, it has only a few. */
   trail: Visit[];
 }
 
@@ -78,6 +78,9 @@ export interface Visit {
   skipped?: boolean;
   /** Project Runner was asked what to do about this visit. */
   repaired?: boolean;
+  /** Of a visit that a page has in full: its number, and how many to its node have left the trail since the one before. */
+  number?: number;
+  after?: number;
 }
 
 /** The last run of the `check` command. */
@@ -109,6 +112,25 @@ export interface WorkPull {
   /** How often the user's CI has sent the work back, and the head on which a person let it fail. */
   ci_rounds: number;
   ci_waived?: string;
+}
+
+/** The number of the current visit, from 1. */
+export function visitNumber({ trail }: Pick<Progress, "trail">): number {
+  const paged = trail.findLastIndex(({ number }) => number !== undefined);
+  return (trail[paged]?.number ?? 0) + trail.length - 1 - paged;
+}
+
+export function numbered(trail: Visit[]): (Visit & { number: number })[] {
+  let number = 0;
+  return trail.map((visit) => {
+    number = visit.number ?? number + 1;
+    return { ...visit, number };
+  });
+}
+
+/** How many of these visits were to the node, with those that they stand for. */
+export function visitsTo(visits: Visit[], node: string): number {
+  return visits.reduce((sum, visit) => (visit.node === node ? sum + 1 + (visit.after ?? 0) : sum), 0);
 }
 
 /** The visits since the last reset. */

@@ -5,7 +5,7 @@ import { addReport, enter, recordResult, setStatus } from "../projects/move-proj
 import { followExit } from "../projects/reach-run.ts";
 import { beginProject, isSlugTaken } from "../projects/request-project.ts";
 import { withNodeMap, workflowOf } from "../projects/workflow-of.ts";
-import { hasEnded, newProgress, type Project } from "../records.ts";
+import { hasEnded, newProgress, type Project, visitNumber } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
 
 /** Every tick reads the trail, so a longer result gets a file of its own. */
@@ -47,8 +47,8 @@ export function takeStep(draft: Draft, step: StepTaken): void {
   if (project?.mode !== "step" || project.status !== "active" || gatesOf(draft, project).length > 0) return;
   const node = nodeOf(draft, project);
   const { progress } = project;
-  const visit = progress.trail[step.visit - 1];
-  if (!visit || step.visit !== progress.trail.length || (node?.kind !== "task" && node?.kind !== "run")) return;
+  const visit = progress.trail.at(-1);
+  if (!visit || step.visit !== visitNumber(progress) || (node?.kind !== "task" && node?.kind !== "run")) return;
   const branch = node.kind === "task" ? node.branches[(step.branch ?? 0) - 1] : undefined;
   if (node.kind === "task" && node.branches.length > 0 && !branch) return;
 
@@ -74,7 +74,7 @@ export function takeStep(draft: Draft, step: StepTaken): void {
 /** Back to the start. The trail stays, and visits are counted afresh. */
 export function resetRun(draft: Draft, { key, project: id, visit, copy, by }: RunReset): void {
   const project = draft.projects.get(id);
-  if (project?.mode !== "step" || project.status === "paused" || project.progress.trail.length !== visit) return;
+  if (project?.mode !== "step" || project.status === "paused" || visitNumber(project.progress) !== visit) return;
   const start = (copy?.workflow ?? workflowOf(draft.definitions, project))?.start;
   if (!start) return;
   const { progress } = project;
@@ -83,7 +83,7 @@ export function resetRun(draft: Draft, { key, project: id, visit, copy, by }: Ru
   Object.assign(progress, { last_step: key, ended: undefined, extra_visits: [], reports: [], notes: [] });
   setStatus(project, "active");
   enter(draft, project, start);
-  Object.assign(progress.trail[visit] ?? {}, { reset: true });
+  Object.assign(progress.trail.at(-1) ?? {}, { reset: true });
 }
 
 function keepCopy(draft: Draft, project: Project, copy: WorkflowCopy | undefined): void {

@@ -5,7 +5,7 @@ import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
 import { reportFile, todoFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
-import { isLive, type Project, type Todo, todoKey } from "../records.ts";
+import { isLive, type Project, type Todo, todoKey, visitNumber } from "../records.ts";
 import { newTodo, putTodo } from "./change-todos.ts";
 import { readSteps } from "./read-steps.ts";
 import { readyTodos, todosOf } from "./todo-graph.ts";
@@ -40,7 +40,8 @@ export function workThroughTodos(draft: Draft, project: Project, node: TaskNode)
   }
 
   const { trail, planned } = project.progress;
-  const wereAll = trail.at(-1)?.result !== undefined && (!node.todos?.from || planned?.visit === trail.length);
+  const wereAll =
+    trail.at(-1)?.result !== undefined && (!node.todos?.from || planned?.visit === visitNumber(project.progress));
   if (!wereAll || node.output || node.branches.length > 0) return "own-job";
   enter(draft, project, node.next);
   return "handled";
@@ -67,7 +68,7 @@ function makeTodos(draft: Draft, project: Project, report: string): boolean {
   const { progress } = project;
   const path = reportFile(project.id, report);
   const blob = blobAt(draft, path);
-  const isFirst = !progress.planned || progress.planned.visit < progress.trail.length;
+  const isFirst = !progress.planned || progress.planned.visit < visitNumber(progress);
   if (
     !blob ||
     progress.planned?.blob === blob ||
@@ -90,14 +91,14 @@ function makeTodos(draft: Draft, project: Project, report: string): boolean {
     draft.todos.delete(todoKey(todo));
     draft.files.set(todoFile(todoKey(todo)), null);
   }
-  const idOf = (step: number) => `${project.id}-${earlier.length > 0 ? `${progress.trail.length}-` : ""}step-${step}`;
+  const idOf = (step: number) => `${project.id}-${earlier.length > 0 ? `${visitNumber(progress)}-` : ""}step-${step}`;
   for (const { number, title, after, body } of read.steps) {
     putTodo(
       draft,
       newTodo({ id: idOf(number), project: project.id, title, after: after.map(idOf), step: number, body }),
     );
   }
-  progress.planned = { blob, visit: progress.trail.length };
+  progress.planned = { blob, visit: visitNumber(progress) };
   if (read.steps.length > 0) say(draft, project.id, `${counted(read.steps.length, "todo")} made from ${report}`);
   return true;
 }

@@ -10,7 +10,7 @@ import type { ChangedFile } from "../../core/git-terms.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { CONVERSATION } from "../../core/jobs/letters.ts";
 import { reportFile } from "../../core/layout.ts";
-import type { Job, Project, Todo } from "../../core/records.ts";
+import { type Job, type Project, type Todo, visitsTo } from "../../core/records.ts";
 import { readSteps } from "../../core/todos/read-steps.ts";
 import { todoFinder, todosOf } from "../../core/todos/todo-graph.ts";
 import { textOf } from "../../files/text-of.ts";
@@ -144,7 +144,7 @@ function phaseAssignment(
     // At about three characters a token, the reports get up to a third of the window.
     return phasePrompt({ project, node, reports, outputs, steps, room: contextWindow, ...standing });
   };
-  const visit = trail.filter((each) => each.node === node.id).length;
+  const visit = visitsTo(trail, node.id);
   return { branch, name: project.id, demands, place: { node: node.id, visit, attempt: job.attempt }, prompt };
 }
 

@@ -1,7 +1,7 @@
 import { runName } from "../../core/audit/span.ts";
 import { readStep, type Step } from "../../core/audit/step.ts";
 import { reportFile } from "../../core/layout.ts";
-import type { Job } from "../../core/records.ts";
+import { type Job, numbered } from "../../core/records.ts";
 import { briefSpend } from "../../core/spend.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
@@ -91,7 +91,8 @@ function stepNode(step: Step, isOpen: boolean): TreeNode {
 /** The end of what a failed command printed, unless a later run of its node has replaced the report. */
 async function outputOf(snapshot: Snapshot, { exit_code, project = "", report, node, visit }: Job) {
   const trail = snapshot.state.projects.get(project)?.progress.trail ?? [];
-  if (!exit_code || !report || trail.findLastIndex((step) => step.node === node) + 1 !== visit) return undefined;
+  if (!exit_code || !report || numbered(trail).findLast((step) => step.node === node)?.number !== visit)
+    return undefined;
   const path = reportFile(project, report);
   const text = (await snapshot.readState([path])).get(path)?.toString();
   const [first, ...rest] = text?.trimEnd().split("\n") ?? [];

@@ -1,6 +1,6 @@
 import type { RunReset, StepTaken, WorkflowCopy } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
-import { hasEnded, type Project } from "../../core/records.ts";
+import { hasEnded, type Project, visitNumber } from "../../core/records.ts";
 import { type Choice, choiceAt } from "../../core/steps/ways-on.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
@@ -128,7 +128,7 @@ export async function restartRun(runtime: Runtime, caller: Caller): Promise<Driv
 }
 
 function aimedAt(run: Project, { key, by }: Caller) {
-  return { key, by, project: run.id, visit: run.progress.trail.length };
+  return { key, by, project: run.id, visit: visitNumber(run.progress) };
 }
 
 async function land(runtime: Runtime, snapshot: Snapshot, fact: StepTaken | RunReset): Promise<Driven> {
