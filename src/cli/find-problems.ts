@@ -1,10 +1,11 @@
 import { Failure } from "../core/failure.ts";
-import type { Problem } from "../core/problem.ts";
-import { validate, validateWithoutSettings } from "../engine/operations/validate.ts";
+import { describeProblem, type Problem } from "../core/problem.ts";
+import { validate } from "../engine/operations/validate.ts";
+import { validateSoundPart } from "../engine/operations/validate-sound-part.ts";
 import { openCheckout } from "../store/git/open-checkout.ts";
 import { WORKING_TREE } from "../store/repository.ts";
 import type { Invocation } from "./command.ts";
-import { type Copy, openCopy } from "./open/copy.ts";
+import { type Copy, newestOf, openCopy } from "./open/copy.ts";
 
 /** Every problem in the files. There is no copy when one of them keeps all else from being read. */
 export async function findProblems(
@@ -17,7 +18,9 @@ export async function findProblems(
   } catch (error) {
     if (!(error instanceof Failure) || error.findings.length === 0) throw error;
     const checkout = await openCheckout(invocation.cwd, { local: invocation.options.local === true });
-    const commit = (!tryEdits && (await checkout.tip(checkout.defaultBranch))) || WORKING_TREE;
-    return { findings: [...error.findings, ...(await validateWithoutSettings(checkout, commit))] };
+    const definitionsAt = (!tryEdits && (await checkout.tip(checkout.defaultBranch))) || WORKING_TREE;
+    const rest = await validateSoundPart(checkout, { definitionsAt, commitOf: (branch) => newestOf(checkout, branch) });
+    const once = new Map([...error.findings, ...rest].map((problem) => [describeProblem(problem), problem]));
+    return { findings: [...once.values()] };
   }
 }

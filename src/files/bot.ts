@@ -41,6 +41,7 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
     problems.push({ file, line: document.lineOf([key]), severity, message });
   };
   reportSlips(document, report);
+  const model = modelOf(document.data.model, report);
   const bot =
     typed &&
     defined<Bot>({
@@ -50,7 +51,7 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
       description: typed.description?.trim() ?? "",
       prompt: document.body.trim(),
       include: typed.include,
-      model: modelOf(typed.model, report),
+      model,
       engine: typed.engine,
       temperature: typed.temperature,
       ...toolsOf(typed, report),
@@ -58,13 +59,6 @@ export function readBot(file: string, id: string, bytes: Uint8Array): Parsed<Bot
       limits: jobLimitsOf(typed.limits),
     });
   return conclude(bot, problems);
-}
-
-/** The whole tools that a file names, whatever else is wrong with it. */
-export function toolsListedIn(file: string, bytes: Uint8Array): string[] {
-  const data = readDocument(file, bytes).value?.data ?? {};
-  const names = GRANTING_KEYS.flatMap((key) => v.parse(v.fallback(list, []), data[key]));
-  return names.filter((name) => !name.includes("("));
 }
 
 /** Other keys are ignored, but a restriction that is ignored would give the bot more than its author meant. */

@@ -106,8 +106,8 @@ function record<Keys extends object, Rest>(
     const document = readDocument(file, bytes, { trustBody });
     if (!document.value) return { problems: document.problems };
     const slip = !trustBody && misspeltStatus(document.value, file);
-    if (slip) return { problems: [slip] };
     const { value, problems } = check(schema, document.value, file);
+    if (slip) return { problems: [slip, ...problems] };
     return { value: value && { ...value, ...rest(document.value.body, basename(file, ".md")) }, problems };
   };
 }

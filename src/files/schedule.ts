@@ -106,12 +106,17 @@ export function readSettingsSchedules(file: string, document: Document) {
     }
     const { value, problems: found } = check(settingsSchedule, document, file, ["schedules", index]);
     const id = value?.id ?? v.parse(v.fallback(v.optional(scheduleId), undefined), Object(typed).id);
-    if (!value) refuse(defined({ id, line }), found);
-    else if (ids.has(id)) refuse({ id, line }, error(line, 'Another schedule has the same "id". Give each its own.'));
+    const twin = id && ids.has(id) ? error(line, 'Another schedule has the same "id". Give each its own.') : [];
+    if (!value || twin.length > 0) refuse(defined({ id, line }), [...twin, ...found]);
     else read.schedules.push({ ...value, source: "settings", line });
     ids.add(id);
   }
   return { read, problems };
+}
+
+/** Whether a schedule as it is written is turned off, whatever else is wrong with it. */
+export function isOff(typed: unknown): boolean {
+  return v.safeParse(flag, Object(typed).enabled).output === false;
 }
 
 const standing = v.object({

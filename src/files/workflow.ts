@@ -8,12 +8,23 @@ import { type Document, readYaml } from "./document.ts";
 import { flag, list, quote, text } from "./scalars.ts";
 import { defined, filledText } from "./shared-schemas.ts";
 import type { Path } from "./syntax/yaml-data.ts";
-import { reachableFrom, reportsReadBy, reportsWrittenBy, targetsIn } from "./workflow-graph.ts";
-import { CONDITION_BRANCH, EXIT_BRANCH, type Kind, kindOf, NODE_SCHEMAS, nodeOf } from "./workflow-node.ts";
+import { reportsReadBy, reportsWrittenBy, targetsIn, unreachable } from "./workflow-graph.ts";
+import {
+  CONDITION_BRANCH,
+  EXIT_BRANCH,
+  type Kind,
+  kindOf,
+  NODE_SCHEMAS,
+  type NodeContext,
+  nodeOf,
+} from "./workflow-node.ts";
 
 export const MAX_NODES = 500;
 const NODE_ID = /^[\p{L}\p{M}\p{N}_-]{1,60}$/u;
-const NODE_KEYS = Object.values(NODE_SCHEMAS).flatMap(({ entries }) => Object.keys(entries));
+const NODE_ENTRIES: v.ObjectEntries = Object.assign({}, ...Object.values(NODE_SCHEMAS).map(({ entries }) => entries));
+const NODE_KEYS = Object.keys(NODE_ENTRIES);
+/** Without one of these, a node would seem to be a dead end, to have no way out of a loop, or to write no report. */
+const SHAPING_KEYS = ["next", "branches", "terminal", "on_changes", "on_reject", "output"];
 const BRANCH_KEYS = Object.keys({ ...CONDITION_BRANCH.entries, ...EXIT_BRANCH.entries });
 const KIND_NAMES: Record<Kind, string> = {
   task: "a bot's task",
@@ -47,43 +58,16 @@ function report({ file, document, problems }: Reading, severity: Problem["severi
   problems.push({ file, line: document.lineOf(path), severity, message });
 }
 
+export function workflowIdOf(file: string): string {
+  return posix.basename(file).replace(/\.ya?ml$/i, "");
+}
+
 export function readWorkflow(file: string, bytes: Uint8Array): Parsed<Workflow> {
   const { value: document, problems: unreadable } = readYaml(file, bytes);
   if (!document) return { problems: unreadable };
-  const { value: head, problems } = check(WORKFLOW_SCHEMA, document, file);
-  const reading = { file, document, problems };
-  checkKeys(reading, [], document.data, Object.keys(WORKFLOW_SCHEMA.entries));
-
-  if (!isData(document.data.nodes)) return conclude<Workflow>(undefined, problems);
-  // An object lists keys that look like numbers first, whatever their place in the file.
-  const lineOf = (id: string) => document.lineOf(["nodes", id]);
-  const written = new Map(Object.entries(document.data.nodes).sort(([a], [b]) => lineOf(a) - lineOf(b)));
-  if (written.size > MAX_NODES) {
-    report(
-      reading,
-      "error",
-      ["nodes"],
-      `There are ${written.size} nodes, and the limit is ${MAX_NODES}. Split the workflow.`,
-    );
-    return conclude<Workflow>(undefined, problems);
-  }
-
-  const nodes = new Map<string, WorkflowNode>();
-  for (const [id, data] of written) {
-    const node = readNode(reading, id, data, head?.bot ?? "project-worker");
-    if (node) nodes.set(id, node);
-  }
-  checkIds(reading, [...written.keys()]);
-  checkGraph(reading, written);
-  if (nodes.size === written.size) checkReports(reading, nodes);
-
-  const id = posix.basename(file).replace(/\.ya?ml$/i, "");
+  const { head, nodes, on, problems } = readWorkflowParts(file, document);
+  const id = workflowIdOf(file);
   const description = head?.description?.trim();
-  const on =
-    head?.on &&
-    PROJECT_EVENTS.flatMap((event) =>
-      (head.on?.[event] ?? []).map((workflow) => ({ event, workflow, line: document.lineOf(["on", event]) })),
-    );
   return conclude(
     head &&
       defined({ id, file, name: head.name ?? id, description, on, single: head.single, start: head.start, nodes }),
@@ -91,36 +75,91 @@ export function readWorkflow(file: string, bytes: Uint8Array): Parsed<Workflow> 
   );
 }
 
-function readNode(reading: Reading, id: string, data: unknown, bot: string): WorkflowNode | undefined {
-  const path = ["nodes", id];
-  const refuse = (key: string, message: string) =>
-    report(reading, "error", [...path, key], `The node ${quote(id)} ${message}`);
-  if (!isData(data)) {
-    refuse("task", 'must be a map of keys, such as "task" and "next".');
-    return undefined;
-  }
-  const kind = kindOf(data);
-  const misplaced = { keys: NODE_KEYS, owner: KIND_NAMES[kind] };
-  checkKeys(reading, path, data, Object.keys(NODE_SCHEMAS[kind].entries), misplaced);
-  const branchKeys = Object.keys((kind === "run" ? EXIT_BRANCH : CONDITION_BRANCH).entries);
-  for (const [index, branch] of Array.isArray(data.branches) ? data.branches.entries() : []) {
-    if (!isData(branch)) continue;
-    const owner = `a branch of ${KIND_NAMES[kind]}`;
-    checkKeys(reading, [...path, "branches", index], branch, branchKeys, { keys: BRANCH_KEYS, owner });
-  }
-  const { value, problems } = check(NODE_SCHEMAS[kind], reading.document, reading.file, path);
-  for (const problem of problems) reading.problems.push(problem);
-  return value && nodeOf(kind, value, { id, line: reading.document.lineOf(path), bot, refuse });
+/** The parts that can be read, whatever is wrong with the others. */
+export function readWorkflowParts(file: string, written: Document) {
+  const problems: Problem[] = [];
+  const data = checkKeys({ file, document: written, problems }, [], written.data, WORKFLOW_SCHEMA.entries);
+  const reading = { file, document: { ...written, data }, problems };
+  const { value: head, problems: found } = check(WORKFLOW_SCHEMA, reading.document, file);
+  problems.push(...found);
+  const events = v.parse(v.fallback(WORKFLOW_SCHEMA.entries.on, undefined), data.on);
+  const on =
+    events &&
+    PROJECT_EVENTS.flatMap((event) =>
+      (events[event] ?? []).map((workflow) => ({ event, workflow, line: written.lineOf(["on", event]) })),
+    );
+  const nodes = isData(data.nodes) ? readNodes(reading, data.nodes, head?.bot ?? "project-worker") : new Map();
+  return { head, nodes, on, problems };
 }
 
-/** Another tool's keys are harmless, but a slip or a key in the wrong place means that something would not happen. */
+function readNodes(reading: Reading, typed: Data, bot: string): Workflow["nodes"] {
+  const nodes = new Map<string, WorkflowNode>();
+  // An object lists keys that look like numbers first, whatever their place in the file.
+  const lineOf = (id: string) => reading.document.lineOf(["nodes", id]);
+  const ids = Object.keys(typed).sort((a, b) => lineOf(a) - lineOf(b));
+  if (ids.length > MAX_NODES) {
+    const message = `There are ${ids.length} nodes, and the limit is ${MAX_NODES}. Split the workflow.`;
+    report(reading, "error", ["nodes"], message);
+    return nodes;
+  }
+  const meant = new Map<string, Data>();
+  for (const id of ids) {
+    const written = typed[id];
+    const data = isData(written) ? checkNodeKeys(reading, ["nodes", id], written) : undefined;
+    if (!data) refuser(reading, id)("task", 'must be a map of keys, such as "task" and "next".');
+    const node = data && readNode(reading, id, data, bot);
+    if (node) nodes.set(id, node);
+    meant.set(id, data ?? {});
+  }
+  checkIds(reading, ids);
+  checkGraph(reading, meant);
+  checkReports(reading, meant);
+  return nodes;
+}
+
+function refuser(reading: Reading, id: string): NodeContext["refuse"] {
+  return (key, message) => report(reading, "error", ["nodes", id, key], `The node ${quote(id)} ${message}`);
+}
+
+function readNode(reading: Reading, id: string, data: Data, bot: string): WorkflowNode | undefined {
+  const path = ["nodes", id];
+  const kind = kindOf(data);
+  const schema = NODE_SCHEMAS[kind];
+  const document = { ...reading.document, data: { nodes: { [id]: data } } };
+  const { value, problems } = check(schema, document, reading.file, path);
+  reading.problems.push(...problems);
+  // The rules between a node's keys still hold, unless they are about a key that is wrong.
+  const isKept = ([key, typed]: [string, unknown]) => SHAPING_KEYS.includes(key) || fits(schema.entries, key, typed);
+  const rest = value ? undefined : v.safeParse(schema, Object.fromEntries(Object.entries(data).filter(isKept)));
+  const typed = rest?.success ? rest.output : value;
+  return typed && nodeOf(kind, typed, { id, line: document.lineOf(path), bot, refuse: refuser(reading, id) });
+}
+
+function checkNodeKeys(reading: Reading, path: Path, written: Data): Data {
+  const kind = kindOf(withoutSlips(written, { ...NODE_ENTRIES, ...NODE_SCHEMAS[kindOf(written)].entries }));
+  const owner = KIND_NAMES[kind];
+  const data = checkKeys(reading, path, written, NODE_SCHEMAS[kind].entries, { keys: NODE_KEYS, owner });
+  if (!Array.isArray(data.branches)) return data;
+  const { entries } = kind === "run" ? EXIT_BRANCH : CONDITION_BRANCH;
+  const elsewhere = { keys: BRANCH_KEYS, owner: `a branch of ${owner}` };
+  const branches = data.branches.map((branch, index) =>
+    isData(branch) ? checkKeys(reading, [...path, "branches", index], branch, entries, elsewhere) : branch,
+  );
+  return { ...data, branches };
+}
+
+/**
+ * Another tool's keys are harmless, but a slip or a key in the wrong place means that something would not happen.
+ * It gives the data as it was meant, so that a slip causes no other problem and hides none.
+ */
 function checkKeys(
   reading: Reading,
   path: Path,
   data: Data,
-  known: string[],
+  entries: v.ObjectEntries,
   elsewhere?: { keys: string[]; owner: string },
-) {
+): Data {
+  const known = Object.keys(entries);
   for (const key of Object.keys(data).filter((name) => !known.includes(name))) {
     const meant = nearest(key, known) ?? nearest(key, elsewhere?.keys ?? []);
     const say = (severity: Problem["severity"], words: string) =>
@@ -130,6 +169,20 @@ function checkKeys(
     else if (meant) say("error", `is not a known key. Did you mean "${meant}"?`);
     else say("warning", "is not a known key, and is ignored.");
   }
+  return withoutSlips(data, entries, elsewhere?.keys);
+}
+
+/** Gives a misspelt key its right name, if that is not taken and its value fits there. `others` are no slips. */
+function withoutSlips(data: Data, entries: v.ObjectEntries, others: string[] = []): Data {
+  const rightName = (key: string) => {
+    const meant = Object.hasOwn(entries, key) || others.includes(key) ? undefined : nearest(key, Object.keys(entries));
+    return meant && !(meant in data) && fits(entries, meant, data[key]) ? meant : key;
+  };
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [rightName(key), value]));
+}
+
+function fits(entries: v.ObjectEntries, key: string, value: unknown): boolean {
+  return Object.hasOwn(entries, key) && v.is(entries[key] as v.GenericSchema, value);
 }
 
 function checkIds(reading: Reading, ids: string[]): void {
@@ -143,9 +196,9 @@ function checkIds(reading: Reading, ids: string[]): void {
   }
 }
 
-function checkGraph(reading: Reading, written: Map<string, unknown>): void {
+function checkGraph(reading: Reading, written: Map<string, Data>): void {
   const ids = [...written.keys()];
-  const targets = new Map([...written].map(([id, data]) => [id, isData(data) ? targetsIn(data) : []]));
+  const targets = new Map([...written].map(([id, data]) => [id, targetsIn(data)]));
   const { start } = reading.document.data;
   const mentions = [...targets].flatMap(([id, own]) =>
     own.map(({ name, path }) => ({ name, path: ["nodes", id, ...path] })),
@@ -156,10 +209,8 @@ function checkGraph(reading: Reading, written: Map<string, unknown>): void {
   for (const { name, path } of unknown) {
     report(reading, "error", path, `There is no node ${quote(name)}, or it is empty. ${suggest(name, ids)}`);
   }
-  // A misspelt name cuts off every node after it, and one message is enough for that.
-  if (typeof start !== "string" || unknown.length > 0) return;
-  const reached = reachableFrom(start.trim(), targets);
-  for (const id of ids.filter((name) => !reached.has(name))) {
+  if (typeof start !== "string" || unknown.length > MOST_PROBLEMS) return;
+  for (const id of unreachable(start.trim(), targets)) {
     report(
       reading,
       "warning",
@@ -169,17 +220,18 @@ function checkGraph(reading: Reading, written: Map<string, unknown>): void {
   }
 }
 
-function checkReports(reading: Reading, nodes: Workflow["nodes"]): void {
-  const outputs = reportsWrittenBy(nodes);
+function checkReports(reading: Reading, nodes: Map<string, Data>): void {
+  const outputs = reportsWrittenBy([...nodes.values()]);
+  if (!outputs) return;
   const written = new Set(outputs);
-  for (const node of nodes.values()) {
-    for (const { name, path } of reportsReadBy(node)) {
+  for (const [id, data] of nodes) {
+    for (const { name, path } of reportsReadBy(data)) {
       if (reading.problems.length > MOST_PROBLEMS) return;
       if (written.has(name)) continue;
       report(
         reading,
         "warning",
-        ["nodes", node.id, ...path],
+        ["nodes", id, ...path],
         `No node has ${quote(name)} as its output. ${suggest(name, outputs)}`,
       );
     }

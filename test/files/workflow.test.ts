@@ -73,10 +73,64 @@ nodes:
   Ask: { terminal: true }
 `);
   expect(said(parsed)).toEqual(
-    [/^1: .*"plan"\?/, /^5: .*whole number/, /^6: .*"ask"\?/, /^7: .*"plan"\?/, /^8: .*branch names/, /^9: .*case/].map(
-      (pattern) => expect.stringMatching(pattern),
-    ),
+    [
+      /^1: .*"plan"\?/,
+      /^5: .*whole number/,
+      /^6: .*"ask"\?/,
+      /^7: .*"plan"\?/,
+      /^8: .*branch names/,
+      /^8: warning: Nothing leads/,
+      /^9: .*case/,
+      /^9: warning: Nothing leads/,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
+});
+
+const SOUND = `start: plan
+nodes:
+  plan: { task: Plan, output: plan.md, next: approval }
+  approval: { gate: issue, review: [plan.md], next: tests, on_changes: plan }
+  tests: { run: make, branches: [{ exit_code: 0, next: finish }] }
+  finish: { terminal: true }
+`;
+const STRAY = "  stray: { task: T, inputs: [notes.md], next: finish }\n";
+
+test.each([
+  ["start: plan", "start: plna"],
+  ["start:", "strat:"],
+  ["next: approval", "next: aproval"],
+  ["next: approval", "nxet: approval"],
+  ["task:", "taks:"],
+  ["output:", "ouptut:"],
+  ["gate:", "gaet:"],
+  ["gate: issue", "gate: isue"],
+  ["run:", "runn:"],
+  ["branches:", "branchs:"],
+  ["exit_code:", "exitcode:"],
+  ["next: finish", "nxt: finish"],
+  ["terminal:", "termnial:"],
+])("%s written as %s is one problem, and hides no other", (right, wrong) => {
+  const slipped = SOUND.replace(right, wrong);
+  const own = said(read(slipped));
+  expect(own).toHaveLength(1);
+  expect(said(read(slipped + STRAY))).toEqual([
+    ...own,
+    expect.stringMatching(/^7: warning: Nothing leads .* "stray"/),
+    expect.stringMatching(/^7: warning: .*"notes.md"/),
+  ]);
+});
+
+test("a name like no node's accounts for one part that is cut off, and not for two", () => {
+  const lost = SOUND.replace("next: approval", "next: somewhere");
+  const heads = (yaml: string) => said(read(yaml)).flatMap((line) => /Nothing leads .* "(\w+)"/.exec(line)?.[1] ?? []);
+  expect([heads(lost), heads(lost + STRAY)]).toEqual([[], ["approval", "stray"]]);
+});
+
+test("a wrong value hides no rule between the node's other keys", () => {
+  expect(said(withNode("{ task: T, max_visits: lots }"))).toEqual(
+    [/whole number/, /dead end/].map((pattern) => expect.stringMatching(pattern)),
+  );
+  expect(said(withNode("{ task: T, terminal: perhaps }"))).toHaveLength(1);
 });
 
 test("foreign keys, unreachable nodes and unwritten reports are warnings", () => {

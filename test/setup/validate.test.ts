@@ -34,6 +34,80 @@ test("what broken settings may define is not called unknown", async () => {
   expect(said(await cliIn(newRepository(files)).json("validate"))).toEqual([expect.stringContaining("must be a URL")]);
 });
 
+const WORKER = { "bots/worker.md": FILES["bots/worker.md"] };
+const PROJECT = { "bots/workflows/project.yaml": "bot: worker\nstart: a\nnodes:\n  a: { task: x, terminal: true }\n" };
+const schedule = (keys: string) => `  - { task: Report., ${keys} }\n`;
+
+test.for<[string, Record<string, string>, RegExp[]]>([
+  [
+    "a wrong setting hides neither the other settings' names nor the state",
+    {
+      "forgeline.yml": `handoff: never\nleader: wroker\nmodel: nobody:big\nschedules:\n${schedule("id: a, cron: '@daily', bot: wroker")}`,
+      "projects/inbox/todos/tidy.md": "---\nstauts: done\npriority: [1]\n---\nTidy.\n",
+      "projects/_forgeline/control.md": "---\npaused: perhaps\n---\n",
+    },
+    [
+      /^forgeline.yml:1 .*handoff/,
+      /control.md:2 .*paused/,
+      /^forgeline.yml:2 .*no bot "wroker" to lead/,
+      /^forgeline.yml:3 .*"nobody"/,
+      /^forgeline.yml:5 .*no bot "wroker". Did you mean "worker"/,
+      /tidy.md:2 .*Did you mean "status"/,
+      /tidy.md:3 .*priority/,
+    ],
+  ],
+  [
+    "a misspelt setting makes nothing that it defines unknown",
+    {
+      "forgeline.yml": `provders: { own: { base_url: "http://127.0.0.1:1" } }\nmodel: own:big\nleadr: worker\nschedules:\n${schedule("id: a, cron: '@daily'")}`,
+    },
+    [/:1 .*Did you mean "providers"/, /:3 .*Did you mean "leader"/],
+  ],
+  [
+    "one fault of a schedule hides no other",
+    {
+      "forgeline.yml": `schedules:\n${[
+        "id: a, cron: '@daily', channel: slack, bot: wroker, skill: none",
+        "id: a, cron: often, workflow: projcet",
+        "id: b, cron: often, bot: gone, enabled: false",
+      ]
+        .map(schedule)
+        .join("")}`,
+    },
+    [
+      /:2 .*no place to go/,
+      /:2 .*"wroker"/,
+      /:2 .*"none"/,
+      /:3 .*same "id"/,
+      /:3 .*cron/,
+      /:3 .*"projcet"/,
+      /:4 .*cron/,
+    ],
+  ],
+  [
+    "a broken bot's provider and fragments are looked up, and it still counts as the leader",
+    {
+      "forgeline.yml": "leader: hot\n",
+      "bots/hot.md": "---\ntemperature: 9\nmodel: nobody:big\ninclude: [one, two]\n---\nWork.\n",
+    },
+    [/:2 .*between 0 and 2/, /:3 .*"nobody"/, /:4 .*one.md does not exist/, /:4 .*two.md does not exist/],
+  ],
+  [
+    "a broken workflow's loops and events are checked",
+    {
+      "bots/workflows/loop.yaml":
+        "single: perhaps\non: { finished: projcet }\nbot: worker\nstart: a\nnodes:\n  a: { task: x, next: a }\n",
+      "bots/workflows/slip.yaml":
+        "bot: worker\nstart: a\nnodes:\n  a: { task: x, next: dnoe }\n  done: { terminal: true }\n",
+    },
+    [/loop.yaml:1 .*single/, /loop.yaml:2 .*"project"\?/, /loop.yaml:6 No way leads/, /slip.yaml:4 .*"done"\?/],
+  ],
+])("%s", async ([, files, patterns]) => {
+  expect(said(await cliIn(newRepository({ ...WORKER, ...PROJECT, ...files })).json("validate"))).toEqual(
+    patterns.map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
 test("in Actions each problem is an annotation, and the JSON stays whole", async () => {
   const cli = cliIn(newRepository({ ...FILES, "bots/a,b.md": "---\ntemperature: 9%\n---\n" }), {
     GITHUB_ACTIONS: "true",

@@ -17,6 +17,10 @@ export async function isCheckedOut(checkout: Checkout, branch: string): Promise<
   return checkout.currentBranch === branch && !(checkout.shared && (await checkout.isBehind(branch)));
 }
 
+export async function newestOf(checkout: Checkout, branch: string): Promise<string | undefined> {
+  return (await isCheckedOut(checkout, branch)) ? WORKING_TREE : checkout.tip(branch);
+}
+
 /** `tryEdits` takes the definitions from the working tree, whichever copy the state comes from. */
 export async function openCopy(
   { cwd, options }: Invocation,
@@ -26,7 +30,7 @@ export async function openCopy(
   const read = snapshotReader(checkout, {
     cacheFile: cacheFileOf(checkout),
     definitionsAt: (tryEdits === "unless-shared" ? !checkout.shared : tryEdits) ? WORKING_TREE : undefined,
-    commitOf: async (branch) => ((await isCheckedOut(checkout, branch)) ? WORKING_TREE : checkout.tip(branch)),
+    commitOf: (branch) => newestOf(checkout, branch),
   });
   const snapshot = await read({ fetch: options.fetch === true });
   const branch = checkout.shared ? `origin/${snapshot.branch}, as last fetched` : `the branch ${snapshot.branch}`;

@@ -22,21 +22,36 @@ export function whyBroken({ settings }: Definitions, id: string): string | undef
   return broken && `The schedule "${id}" has errors at ${SETTINGS_FILE}:${broken.line}. Run \`forgeline validate\`.`;
 }
 
-/** What a schedule names that does not exist. Until that is mended it stays due, and does not fire. */
-export function missingFrom(
-  { settings, bots, workflows, skills }: Definitions,
-  { bot = settings.leader, workflow, skill, target }: Schedule,
-): { key: string; message: string } | undefined {
-  if (target && target.channel !== "github" && resolveTarget(settings, target).to === undefined) {
-    const { channel } = target;
-    const remedy = CHANNEL_FACTS[channel].isConversation
-      ? "Ask for the schedule in the conversation that is to get them."
-      : `Give its channel_target, or set channels.${channel}.target in ${SETTINGS_FILE}.`;
-    return { key: "channel", message: `Its results have no place to go in the channel "${channel}". ${remedy}` };
-  }
+interface Missing {
+  key: string;
+  message: string;
+}
+
+/** The first thing that a schedule names and that does not exist. Until that is mended it stays due, and does not fire. */
+export function missingFrom(definitions: Definitions, schedule: Schedule): Missing | undefined {
+  return allMissingFrom(definitions, schedule)[0];
+}
+
+export function allMissingFrom(definitions: Definitions, schedule: Schedule): Missing[] {
+  const { settings } = definitions;
+  const { bot = settings.leader, workflow, skill, target } = schedule;
+  const unknown = unknownIn(definitions, workflow ? { workflow } : { bot, skill });
+  if (!target || target.channel === "github" || resolveTarget(settings, target).to !== undefined) return unknown;
+  const { channel } = target;
+  const remedy = CHANNEL_FACTS[channel].isConversation
+    ? "Ask for the schedule in the conversation that is to get them."
+    : `Give its channel_target, or set channels.${channel}.target in ${SETTINGS_FILE}.`;
+  const message = `Its results have no place to go in the channel "${channel}". ${remedy}`;
+  return [{ key: "channel", message }, ...unknown];
+}
+
+export function unknownIn(
+  { bots, workflows, skills }: Definitions,
+  { bot, workflow, skill }: Pick<Schedule, "bot" | "workflow" | "skill">,
+): Missing[] {
   const lacks = (key: string, name: string | undefined, known: ReadonlyMap<string, unknown>) =>
     name === undefined || known.has(name)
-      ? undefined
-      : { key, message: `There is no ${key} "${name}". ${suggest(name, [...known.keys()])}` };
-  return workflow ? lacks("workflow", workflow, workflows) : (lacks("bot", bot, bots) ?? lacks("skill", skill, skills));
+      ? []
+      : [{ key, message: `There is no ${key} "${name}". ${suggest(name, [...known.keys()])}` }];
+  return [...lacks("workflow", workflow, workflows), ...lacks("bot", bot, bots), ...lacks("skill", skill, skills)];
 }
