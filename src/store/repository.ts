@@ -19,7 +19,7 @@ export interface Repository {
   /** Moves all of the branches or none, each only if it is still at `from`. */
   publish(updates: RefUpdate[]): Promise<Publication>;
   /** Runs `action` while no other process in this checkout does, so that they queue instead of racing. */
-  exclusively<T>(action: () => Promise<T>): Promise<T>;
+  exclusively<T>(action: (waitedForProcess: boolean) => Promise<T>): Promise<T>;
 }
 
 export type Publication =

@@ -79,12 +79,18 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
   let { plan, files } = await prepare();
   if (files.size === 0) return { plan, snapshot };
 
-  return repository.exclusively(async (): Promise<Outcome> => {
+  return repository.exclusively(async (waited): Promise<Outcome> => {
     let refusals = 0;
     let wasRefused = false;
     let mayDelete = true;
-    let started = performance.now();
     for (let races = 0; races < MOST_RACES; races++) {
+      const started = performance.now();
+      // The process that had the turn has most likely moved the branch.
+      if (races > 0 || waited) {
+        snapshot = await read({ fetch: true });
+        ({ plan, files } = await prepare());
+        if (files.size === 0) return { plan, snapshot };
+      }
       const transition = { before: snapshot.state, plan, facts, now };
       const deletions: RefUpdate[] = mayDelete ? await spentBranches(repository, plan) : [];
       const { commit, publication } = await publish(runtime, snapshot, transition, { files, deletions });
@@ -110,10 +116,6 @@ export async function transact(runtime: Runtime, first: Snapshot, given: Fact[],
         if (races > 0) await sleep(Math.random() * Math.min(spread, LONGEST_PAUSE_MS));
         facts = await afterRace(runtime, facts, plan);
       }
-      started = performance.now();
-      snapshot = await read({ fetch: true });
-      ({ plan, files } = await prepare());
-      if (files.size === 0) return { plan, snapshot };
     }
     throw new Failure(`Others moved ${snapshot.branch} first, ${MOST_RACES} times running. Try again.`, {
       exit: EXIT.conflict,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, Failure } from "../../core/failure.ts";
 
 /** Runs one action at a time. An action must not wait for another turn of its own queue. */
-export type Turns = <T>(action: () => Promise<T>) => Promise<T>;
+export type Turns = <T>(action: (waitedForProcess: boolean) => Promise<T>) => Promise<T>;
 
 const STALE_MS = 5000;
 const LONGEST_WAIT_MINUTES = 10;
@@ -12,7 +12,7 @@ const LONGEST_WAIT_MINUTES = 10;
 export function turnsInProcess(): Turns {
   let last: Promise<unknown> = Promise.resolve();
   return (action) => {
-    const result = last.then(action);
+    const result = last.then(() => action(false));
     last = result.catch(() => {});
     return result;
   };
@@ -23,23 +23,24 @@ export function turnsAcrossProcesses(file: string): Turns {
   const inProcess = turnsInProcess();
   return (action) =>
     inProcess(async () => {
-      const release = await acquire(file);
+      const { release, waited } = await acquire(file);
       try {
-        return await action();
+        return await action(waited);
       } finally {
         await release().catch(() => {});
       }
     });
 }
 
-async function acquire(file: string): Promise<() => Promise<void>> {
+async function acquire(file: string): Promise<{ release(): Promise<void>; waited: boolean }> {
   const { default: lockfile } = await import("proper-lockfile");
   mkdirSync(dirname(file), { recursive: true });
   const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
-  while (Date.now() < deadline) {
+  for (let waited = false; Date.now() < deadline; waited = true) {
     try {
       // Losing the lock costs at most a race: every branch moves by compare-and-swap.
-      return await lockfile.lock(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised() {} });
+      const options = { realpath: false, stale: STALE_MS, update: 1000, onCompromised() {} };
+      return { release: await lockfile.lock(file, options), waited };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
       await sleep(5 + Math.random() * 20);
