@@ -56,7 +56,11 @@ export function configured(git: Git, settings: Setting[]): Git {
 /** `started` is called once git has all its input. */
 export function tryGit(git: Git, args: string[], input?: string | Buffer, started?: () => void): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd: git.cwd, env: git.env, windowsHide: true });
+    const options = { cwd: git.cwd, env: git.env, windowsHide: true };
+    const child =
+      input === undefined
+        ? spawn("git", args, { ...options, stdio: ["ignore", "pipe", "pipe"] })
+        : spawn("git", args, options);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     const timer = git.silenceLimit ? setTimeout(giveUp, git.silenceLimit) : undefined;
@@ -84,7 +88,8 @@ export function tryGit(git: Git, args: string[], input?: string | Buffer, starte
     child.stdout.on("data", collect(stdout));
     child.stderr.on("data", collect(stderr));
     // When git stops reading early, its exit code says why.
-    child.stdin.on("error", () => {}).end(input, started);
+    if (child.stdin) child.stdin.on("error", () => {}).end(input, started);
+    else if (started) setImmediate(started);
   });
 }
 

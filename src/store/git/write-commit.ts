@@ -6,6 +6,8 @@ import { configured, type Git, gitText } from "./run-git.ts";
 const NAME = "Forgeline";
 export const EMAIL = "forgeline@users.noreply.github.com";
 const DRAFT_REF = "refs/forgeline/draft";
+/** With their trees, these stay under the 100 objects below which git unpacks an import. */
+const FEW_FILES = 10;
 
 export type CommitDraft = Parameters<Repository["commit"]>[0];
 
@@ -43,8 +45,8 @@ export async function commitFiles(git: Git, draft: CommitDraft, { read, known }:
   }
   // The reset leaves the draft's ref unwritten.
   stream.push(`\nget-mark :1\nreset ${DRAFT_REF}\n\ndone\n`);
-  // Git's usual level takes several times as long over a large folder's tree, and saves little.
-  const quick = configured(git, [["pack.compression", "1"]]);
+  // Git's usual level takes several times as long over a large folder's tree, and saves little. A small pack is not kept.
+  const quick = configured(git, [["pack.compression", files.size < FEW_FILES ? "0" : "1"]]);
   return gitText(quick, ["fast-import", "--quiet"], Buffer.concat(stream.map((part) => Buffer.from(part))));
 }
 
