@@ -1,5 +1,6 @@
 // Builds dist/, or the folder named in the first argument.
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
@@ -33,18 +34,20 @@ const mcp = await build({
   entryNames: "chunks/[name]-[hash]",
   plugins: [lightMcp],
 });
-const mcpApart = {
-  name: "mcp-apart",
+const importer = await build({ ...forNode, entryPoints: ["src/agent/extensions/import-module.ts"] });
+const apart = {
+  name: "apart",
   setup({ onResolve }) {
     const path = `./${basename(Object.keys(mcp.metafile.outputs)[0])}`;
     onResolve({ filter: /\/mcp\/serve-tools\.ts$/ }, () => ({ path, external: true }));
+    onResolve({ filter: /\/import-module\.ts$/ }, () => ({ path: "../import-module.js", external: true }));
   },
 };
 
 const split = {
   ...forNode,
   entryPoints: {
-    cli: "src/cli/main.ts",
+    "chunks/run-cli": "src/cli/run-cli.ts",
     action: "src/action/main.ts",
     post: "src/action/post.ts",
     index: "src/index.ts",
@@ -52,10 +55,17 @@ const split = {
   chunkNames: "chunks/[name]-[hash]",
   splitting: true,
 };
-const plugins = [lightToolkit, lightMcp, lightLock, lightMatter, lateHashing, mcpApart];
+const plugins = [lightToolkit, lightMcp, lightLock, lightMatter, lateHashing, apart];
 const { inputs } = (await build({ ...split, minify: false, plugins })).metafile;
 const program = await build({ ...split, plugins: [...plugins, groupChunks(inputs)] });
-await writeCommonJs([...mcp.outputFiles, ...program.outputFiles]);
+const chunks = await writeCommonJs([...mcp.outputFiles, ...program.outputFiles]);
+const cli = await build({
+  ...forNode,
+  entryPoints: { cli: "src/cli/main.ts" },
+  format: "cjs",
+  define: { BUILD: JSON.stringify(hash("sha1", chunks.join()).slice(0, 12)), "import.meta.dirname": "__dirname" },
+});
+await writeCommonJs([...cli.outputFiles, ...importer.outputFiles], { keepImports: true });
 
 // The board's script and style run in a browser. `forgeline board` copies them into its page.
 const page = await build({

@@ -47,7 +47,7 @@ export function groupChunks(inputs) {
     name: "group-chunks",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
-        kind === "dynamic-import" || (kind === "entry-point" && path.endsWith("action/main.ts"))
+        kind === "dynamic-import" || (kind === "entry-point" && /(action\/main|run-cli)\.ts$/.test(path))
           ? { path: relative(".", join(resolveDir, path)), namespace: "grouped" }
           : undefined,
       );

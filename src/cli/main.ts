@@ -12,7 +12,7 @@ if (Number.parseInt(process.versions.node, 10) < 24) {
 } else {
   // A command that never settles has not done its work.
   process.exitCode = 1;
-  import("./run-cli.ts").then(async ({ runCli }) => {
-    process.exitCode = await runCli(args);
+  import("./start/start-cli.ts").then(async ({ startCli }) => {
+    process.exitCode = await startCli(args);
   });
 }

@@ -6,8 +6,9 @@ import { errorReply, printReply } from "./print.ts";
 import { flagsIn, readCommandLine } from "./read-command-line.ts";
 import { COMMANDS } from "./tables/all-commands.ts";
 
-export async function runCli(argv: string[]): Promise<number> {
-  const reply = await dispatch(argv).catch(failureReply);
+/** `onDone` hears the name of a command that ran to its end. */
+export async function runCli(argv: string[], onDone: (command: string) => void): Promise<number> {
+  const reply = await dispatch(argv, onDone).catch(failureReply);
   const suggested = reply.suggested?.filter((line) => mayAnswer(process.env) || !answersGate(line));
   // A copy would work out a `text` that is only made when it is read.
   printReply(Object.assign(reply, { suggested }), { json: flagsIn(argv).includes("--json") });
@@ -19,16 +20,16 @@ function answersGate(line: string): boolean {
   return COMMANDS.some(({ name, access }) => access === "answers" && line.startsWith(`forgeline ${name} `));
 }
 
-async function dispatch(argv: string[]): Promise<Reply> {
+async function dispatch(argv: string[], onDone: (command: string) => void): Promise<Reply> {
   const line = readCommandLine(argv);
   switch (line.kind) {
     case "version":
       return { text: version, data: { version } };
     case "help":
       return { text: line.text, data: { help: line.text } };
-    case "command":
+    case "command": {
       if (line.command.access === "answers" && !mayAnswer(process.env)) throw leftToPerson("This answers a gate.");
-      return (await line.command.load())({
+      const reply = await (await line.command.load())({
         args: line.args,
         options: { ...line.options, json: flagsIn(argv).includes("--json") },
         cwd: process.cwd(),
@@ -36,6 +37,9 @@ async function dispatch(argv: string[]): Promise<Reply> {
         since: Date.now() - process.uptime() * 1000,
         input: readInput,
       });
+      onDone(line.command.name);
+      return reply;
+    }
   }
 }
 

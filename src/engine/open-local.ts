@@ -1,5 +1,4 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { cacheHome } from "../files/cache-home.ts";
 import { type Checkout, openCheckout } from "../store/git/open-checkout.ts";
 import { cacheFileOf } from "../store/parse-cache.ts";
 import { WORKING_TREE } from "../store/repository.ts";
@@ -61,7 +60,7 @@ export async function openLocal(options: LocalOptions): Promise<LocalSquad> {
     forge,
     onGitHub,
     machine: async () => ({
-      cacheHome: join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "forgeline"),
+      cacheHome: cacheHome(env),
       hide: [checkout.root],
       install: false,
     }),

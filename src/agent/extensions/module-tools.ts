@@ -8,6 +8,7 @@ import { isBuiltInName } from "../../files/tool-names.ts";
 import { untilAborted } from "../loop/until-aborted.ts";
 import type { Tool } from "../tool.ts";
 import { isModule, isSameName } from "./grants.ts";
+import { importModule } from "./import-module.ts";
 import type { ExtensionRequest } from "./open-extensions.ts";
 import { schemaTool } from "./schema-tool.ts";
 
@@ -42,7 +43,7 @@ export async function moduleTools(dir: string, wanted: string[], request: Module
     if (signal.aborted) break;
     try {
       const url = pathToFileURL(join(dir, path)).href;
-      const { default: exported } = await untilAborted(signal, () => import(url));
+      const { default: exported } = await untilAborted(signal, () => importModule(url));
       // A module with no default export is one that the others import.
       if (exported === undefined) continue;
       const { name, description, parameters } = v.parse(moduleSchema, exported);
