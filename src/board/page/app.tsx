@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isLive } from "../../core/records/job.ts";
 import { hasEnded } from "../../core/records/project.ts";
 import type { Board } from "../board.ts";
@@ -47,16 +47,17 @@ export function App({ board, connection }: { board: Board; connection?: Componen
   const current = VIEWS.find(({ id }) => id === view) ?? OVERVIEW;
   const main = useRef<HTMLElement>(null);
 
-  useEffect(() => {
+  // A plain effect waits for the next paint, and a key that is pressed before then would be lost.
+  useLayoutEffect(() => {
     document.title = `${waiting(board) > 0 ? `(${count(waiting(board))}) ` : ""}${board.name} · Forgeline`;
   }, [board]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("keydown", followKey);
     return () => removeEventListener("keydown", followKey);
   }, []);
   // A link that was followed is gone with its view, and the keyboard would start again from the top.
   const shown = useRef(`${view} ${item}`);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (shown.current === `${view} ${item}`) return;
     shown.current = `${view} ${item}`;
     scrollTo(0, 0);
