@@ -18,7 +18,8 @@ const LONG = [
   "workspace/shell/package-managers",
 ].map((files) => `test/${files}.test.ts`);
 
-const usual = { testTimeout: 120_000, hookTimeout: 120_000 };
+/** A limit only ends a test that hangs, so it is several times what the longest takes on two busy cores. */
+const usual = { testTimeout: 300_000, hookTimeout: 300_000, setupFiles: ["test/support/clear-of-midnight.ts"] };
 
 export default defineConfig({
   test: {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { serveIn } from "../server/world.ts";
 import { sharedBrowser } from "../support/browser.ts";
+import { eventually } from "../support/eventually.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { ago, busyDay, cost, gate, job, record, running, squadWith, todo } from "./world.ts";
 
@@ -26,7 +27,7 @@ const overflowOf = (page) => page.evaluate(() => document.documentElement.scroll
 
 async function unfold(page) {
   const closed = await page.$$eval("details:not([open])", (all) => all.map((each) => (each.open = true)).length);
-  await expect.poll(() => page.locator(".folded").count()).toBeGreaterThanOrEqual(closed);
+  await eventually(async () => expect(await page.locator(".folded").count()).toBeGreaterThanOrEqual(closed));
 }
 
 test("one file shows the gates, projects, todos, jobs, schedules and cost, and asks for nothing else", async (context) => {
@@ -171,7 +172,7 @@ test("the page's policy runs no other script and lets nothing out", async (conte
   expect(await page.locator("main").innerText()).toMatch(/Nothing waits for you.*forgeline project new/s);
   await expect(page.addScriptTag({ content: "window.ran = true" })).rejects.toThrow();
   await expect(page.evaluate(() => fetch("data:,text"))).rejects.toThrow();
-  await expect.poll(() => faults.join()).toMatch(/Content Security Policy/);
+  await eventually(() => expect(faults.join()).toMatch(/Content Security Policy/));
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   page.removeAllListeners("console");
   faults.length = 0;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { KEY, modelThat, startLeader, until } from "../library/world.ts";
+import { KEY, modelThat, startLeader } from "../library/world.ts";
 import { makeDue } from "../schedules/world.ts";
 import { call, cliIn, finish } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { newRepository } from "../support/scratch.ts";
 
 const SET = call("scheduleSet", { id: "news", cron: "@daily", task: "Tell the news." });
@@ -37,7 +38,7 @@ test("a started leader fires a schedule by itself, and tells the conversation th
   makeDue(squad, "news");
 
   const world = await startLeader(squad.dir, squad.model, options);
-  await until(() => expect(world.out).toMatchObject([{ sessionId: "ann", content: "news\n\nIt rains." }]));
+  await eventually(() => expect(world.out).toMatchObject([{ sessionId: "ann", content: "news\n\nIt rains." }]));
   expect(JSON.stringify(squad.model.requests.at(-1).body.tools)).toContain("spawnAgent");
   await world.receive({ sessionId: "ann", content: "Again?" });
   expect(JSON.stringify(squad.model.requests.at(-1).body.messages)).toContain("It rains.");

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { call, cliIn, MODEL_KEY, newSquad, originOf, smallModel } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { GIT_ENV, newRepository, PACKAGE, scratch, writeFiles } from "../support/scratch.ts";
 
 const hasScript = /util-linux/.test(`${spawnSync("script", ["--version"]).stdout}`);
@@ -34,7 +35,7 @@ function startChat(dir, input: "pipe" | "terminal") {
     screen: "",
     stdin: child.stdin,
     ended: once(child, "close"),
-    sees: (text) => vi.waitFor(() => expect(chat.screen).toContain(text), { timeout: 20_000 }),
+    sees: (text) => eventually(() => expect(chat.screen).toContain(text)),
   };
   child.stdout.on("data", (chunk) => (chat.screen += chunk));
   return chat;

@@ -160,7 +160,7 @@ function caseOf({ name, example }: Command): Case {
   return CASES[name] ?? { ok: [example.slice(`forgeline ${name}`.length)], bad: WRONG_OPTION };
 }
 
-test("every command answers --json with one envelope, in success and in failure", { timeout: 300_000 }, async () => {
+test("every command answers --json with one envelope, in success and in failure", async () => {
   const shared = await sharedRepository();
   expect(COMMANDS.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(CASES)));
   const waiting = COMMANDS.map((command) => [command.name, caseOf(command)] as const);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import matter from "gray-matter";
 import { describe, expect } from "vitest";
 import { cliIn } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { test } from "../support/hosted.ts";
 import { git, scratch } from "../support/scratch.ts";
 import { AWAIT, BOTS, call, DELIVER, latch, onChild, play, spawnOf } from "./world.ts";
@@ -61,7 +62,7 @@ describe("on the Action", () => {
     const repo = await hosted(host, { boss, aide: [call("askMainAgent", { question: "Which colour?" }), echo] });
     repo.alice.runWorkflow({ bot: "boss", message: "Paint it." });
     const first = repo.step();
-    await expect.poll(() => repo.github.events.length, { timeout: 30_000 }).toBe(1);
+    await eventually(() => expect(repo.github.events).toHaveLength(1));
     expect((await repo.step()).code).toBe(0);
     const [parent, child] = [repo.jobOf("boss"), repo.jobOf("aide")];
     expect([parent.status, child.status, child.waits_for]).toEqual(["running", "waiting", "parent"]);
@@ -109,21 +110,17 @@ describe("on the Action", () => {
   });
 
   test("an abort from another machine stops a job and its child at their next turn", async ({ host }) => {
-    const [childStarted, aborted] = [latch(), latch()];
+    const aborted = latch();
     const slowTurn = async () => {
       await Promise.all([aborted.opened, sleep(1100)]);
       return call("writeFile", { path: "late.txt", content: "Late" });
     };
-    const aide = () => {
-      childStarted.open();
-      return slowTurn();
-    };
-    const repo = await hosted(host, { boss: [spawnOf("aide", "async"), slowTurn], aide });
+    const repo = await hosted(host, { boss: [spawnOf("aide", "async"), slowTurn], aide: slowTurn });
     repo.alice.runWorkflow({ bot: "boss", message: "Paint it." });
     const first = repo.step();
-    await expect.poll(() => repo.github.events.length, { timeout: 30_000 }).toBe(1);
+    await eventually(() => expect(repo.github.events).toHaveLength(1));
     const second = repo.step();
-    await childStarted.opened;
+    await eventually(() => expect(repo.model.requests).toHaveLength(3));
 
     const laptop = cliIn(scratch());
     laptop.git("clone", "-q", repo.github.gitDir, ".");

@@ -85,10 +85,12 @@ describe("wait", () => {
   test("follows a project from another clone, and exits by where it stands", async () => {
     const origin = originOf((await newSquad({ files: GREET })).dir);
     const [here, there] = [origin.clone(), origin.clone()];
+    let running: Promise<unknown>;
     const waiting = here.run(["wait", "greet"], {
-      onStart: (child) => child.stderr.once("data", () => there.run(["run"])),
+      onStart: (child) => child.stderr.once("data", () => (running = there.run(["run"]))),
     });
     expect(await waiting).toMatchObject({ code: 7, stdout: expect.stringContaining("Approve the plan") });
+    await running;
     await here.ok("approve", "greet");
     await here.ok("pause");
     expect((await here.json("wait", "greet")).exit_code).toBe(4);

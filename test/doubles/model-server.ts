@@ -22,6 +22,8 @@ export async function startEventServer(respond) {
       events.map((event) => `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`).join(""),
     );
   });
+  // A test that blocks the process would otherwise wake to a connection that is just being closed.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}/v1`,

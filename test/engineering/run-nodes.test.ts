@@ -1,8 +1,9 @@
 import type { ChildProcess } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { needsSandbox } from "../sandbox/needs-sandbox.ts";
+import { eventually } from "../support/eventually.ts";
 import { scratch } from "../support/scratch.ts";
 import { findTool } from "../support/tools.ts";
 import { backTo, STOP, squadOn, TASK, writing } from "./world.ts";
@@ -31,11 +32,11 @@ describe("with a sandbox", () => {
         slow: { run: "echo started; sleep 60", branches: [{ exit_code: 124, next: "lost" }] },
         lost: { run: "echo why; exit 7", output: "why.md", branches: [{ exit_code: 0, next: "done" }] },
       },
-      { settings: "limits: { timeout: 2s }" },
+      { settings: "limits: { timeout: 5s }" },
     );
     const { gates } = await squad.ok("run");
 
-    expect(squad.read("projects/greet/slow.md")).toMatch(/started\s+Stopped after 2s/);
+    expect(squad.read("projects/greet/slow.md")).toMatch(/started\s+Stopped after 5s/);
     expect(gates).toMatchObject([{ title: "lost exited with code 7", reports: [{ name: "why.md" }] }]);
     expect(squad.model.requests).toEqual([]);
   });
@@ -93,7 +94,7 @@ describe("with a sandbox", () => {
     let runner: ChildProcess;
     const running = squad.run(["run"], { onStart: (child) => (runner = child) });
     const ours = async () => (await squad.ok("slot", "status")).holders.filter(({ pid }) => pid === runner.pid);
-    await vi.waitFor(async () => expect(await ours()).toHaveLength(1), { timeout: 60_000, interval: 200 });
+    await eventually(async () => expect(await ours()).toHaveLength(1));
     expect((await squad.run(["slot", "status"])).stdout).toMatch(/^running +greet-\S*holding\S* +process \d+/m);
 
     runner.kill("SIGKILL");

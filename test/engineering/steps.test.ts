@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { finish } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { BUILD, PLAN, SHIP, test } from "../support/hosted.ts";
 import { meeting, squadOn, TASK, WORK, writing } from "./world.ts";
 
@@ -120,7 +121,7 @@ test("the steps of the plan as a reviewer edited it run on separate runners", as
 
   const first = repo.sweep();
   const isHandoff = ({ payload }) => payload.client_payload?.job;
-  await expect.poll(() => github.events.some(isHandoff), { timeout: 60_000 }).toBe(true);
+  await eventually(() => expect(github.events.some(isHandoff)).toBe(true));
   const runs = [await repo.run(github.events.find(isHandoff)), await first];
   await repo.settle();
 

@@ -123,7 +123,7 @@ describe("the proxy", () => {
     vi.useFakeTimers({ toFake: ["Date"] });
     onTestFinished(() => vi.useRealTimers());
     const beforeTurn = async () => void vi.setSystemTime(Date.now() + 25_000);
-    const job = await play(CHAT, "for (;;) await ask();", [HELLO], { beforeTurn });
+    const job = await play(CHAT, "for (;;) await ask();", [HELLO], { beforeTurn, limits: { timeoutMs: 40_000 } });
     expect(job).toMatchObject({ ending: { kind: "capped", error: expect.stringContaining("40s") }, turns: 1 });
   });
 

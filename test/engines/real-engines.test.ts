@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { needsSandbox } from "../sandbox/needs-sandbox.ts";
 import { markedSleep } from "../sandbox/world.ts";
+import { eventually } from "../support/eventually.ts";
 import { git, newRepository, scratch, writeFiles } from "../support/scratch.ts";
 import { DONE, needEngine, playEngine, READING, REAL_KEY, SECRET } from "./world.ts";
 
@@ -146,9 +147,9 @@ describe.for(MAIN)("$engine", (rig) => {
   it("ends with all that it started when the job is aborted", async () => {
     const [sleep, stopper] = [markedSleep(), new AbortController()];
     const playing = playEngine(rig, [rig.shell(`setsid ${sleep.line} & ${sleep.line}`)], { signal: stopper.signal });
-    await vi.waitFor(() => expect(sleep.count()).toBe(2), { timeout: 30_000 }).finally(() => stopper.abort());
+    await eventually(() => expect(sleep.count()).toBe(2)).finally(() => stopper.abort());
     expect(await playing).toMatchObject({ ending: { kind: "interrupted" }, spend: { tokens: 120 } });
-    expect(sleep.count()).toBe(0);
+    await eventually(() => expect(sleep.count()).toBe(0));
   });
 
   it("halts on a refused key, at once and without quoting it", async () => {

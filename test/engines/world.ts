@@ -63,7 +63,7 @@ export async function playEngine({ engine, spec, protocol }, replies, options = 
       system: "You are the shop's worker.",
       messages: [{ role: "user", content: "Do the task." }],
       tools: [look, finishTool({ branches: [] }), ...tools],
-      limits: { turns: 10, timeoutMs: 40_000, usdPerJob: 3, tokensPerJob: 2_000_000, ...limits },
+      limits: { turns: 10, timeoutMs: 200_000, usdPerJob: 3, tokensPerJob: 2_000_000, ...limits },
       signal: new AbortController().signal,
       redact: async (text) => text.replaceAll(SECRET, "[redacted]"),
       onEvent: (event) => events.push(event),

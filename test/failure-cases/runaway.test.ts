@@ -30,6 +30,8 @@ test("todos that each add two more stop at the day's budget, with one issue", as
     files: { ...todoFiles({ seed: HAND }), "bots/hand.md": botWith("todos") },
     reply: () => ({ ...together(more("Left"), more("Right"), finish()), usage: { output: 1000 } }),
   });
+  // From the start of a day, so that the later tick has no new budget.
+  repo.wait(24 * 60 - ((Date.now() / 60_000) % (24 * 60)) + 1);
   await repo.tick();
   expect(repo.model.requests).toHaveLength(4);
   await expectStopped(repo, "usd_per_day");

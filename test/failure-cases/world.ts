@@ -7,6 +7,7 @@ import { tick } from "../../src/engine/tick.ts";
 import { restForge } from "../../src/github/rest/rest-forge.ts";
 import { openRemote } from "../../src/store/git/open-remote.ts";
 import { snapshotReader } from "../../src/store/snapshot.ts";
+import { eventually } from "../support/eventually.ts";
 import { test as hosted, KEY } from "../support/hosted.ts";
 import { scratch } from "../support/scratch.ts";
 import { pathOf, todoOf } from "../todos/world.ts";
@@ -97,6 +98,6 @@ export function holding() {
   return {
     held,
     reply: () => new Promise((resolve) => held.push(resolve)),
-    reached: (count: number) => expect.poll(() => held.length, { timeout: 100_000 }).toBe(count),
+    reached: (count: number) => eventually(() => expect(held).toHaveLength(count)),
   };
 }

@@ -4,8 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { expect, test } from "vitest";
 import { call, cliIn } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { git, newRepository, scratch, writeFiles } from "../support/scratch.ts";
-import { AGENTS, folderWith, KEY, library, modelThat, startLeader, until } from "./world.ts";
+import { AGENTS, folderWith, KEY, library, modelThat, startLeader } from "./world.ts";
 
 const echo = ({ said }) => ({ text: `Heard ${said}` });
 const spoken = ({ body }) => body.messages.filter(({ role }) => role !== "system");
@@ -165,7 +166,7 @@ test("in a Forgeline repository an AI SDK model runs the leader, and only its wo
   const llm = createOpenAICompatible({ name: "own", baseURL: model.url })("tiny");
   const { receive, texts } = await startLeader(rootDir, model, { llm, model: undefined });
   await receive({ sessionId: "a", content: "Between us" });
-  await until(() => expect(texts()).toEqual(["Started.", "It says that all is well."]));
+  await eventually(() => expect(texts()).toEqual(["Started.", "It says that all is well."]));
 
   expect(model.requests[0].tools).not.toContain("writeFile");
   expect(new Set(model.requests.map(({ body }) => body.model))).toEqual(new Set(["tiny"]));

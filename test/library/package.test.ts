@@ -6,8 +6,9 @@ import { join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { call } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { newRepository, PACKAGE, scratch, writeFiles } from "../support/scratch.ts";
-import { install, modelThat, until } from "./world.ts";
+import { install, modelThat } from "./world.ts";
 
 const PROJECT = resolve(import.meta.dirname, "../..");
 
@@ -84,7 +85,7 @@ test("the Telegram example answers listed users only, with files and long replie
   });
   onTestFinished(() => void child.kill("SIGKILL"));
 
-  await until(() => expect(telegram.sent.map(({ text }) => text).join("")).toBe(long));
+  await eventually(() => expect(telegram.sent.map(({ text }) => text).join("")).toBe(long));
   const [{ method, document }] = telegram.sent;
   expect([method, document.name, await document.text()]).toEqual(["sendDocument", "a.md", "Sales rose."]);
   expect(new Set(telegram.sent.map(({ chat_id }) => chat_id))).toEqual(new Set(["1001"]));

@@ -2,8 +2,9 @@ import { cpSync, existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { call } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { commitFiles, git, scratch, writeFiles } from "../support/scratch.ts";
-import { folderWith, KEY, modelThat, startLeader, until } from "./world.ts";
+import { folderWith, KEY, modelThat, startLeader } from "./world.ts";
 
 const CORPUS = resolve(import.meta.dirname, "../../../shared/corpus/squadforge");
 
@@ -40,7 +41,7 @@ test.skipIf(!existsSync(CORPUS)).for(["outside", "inside"])("Squadforge's own ex
   });
   const { receive, texts } = await startLeader(dir, model);
   await receive({ sessionId: "a", content: "Debug it" });
-  await until(() => expect(texts()).toEqual(["Working.", "Working.", "It subtracts."]));
+  await eventually(() => expect(texts()).toEqual(["Working.", "Working.", "It subtracts."]));
 
   const [first] = model.requests;
   const builtIn = ["get_datetime", "read_file", "send_file", "subagent_chat", "subagent_list", "subagent_start"];
@@ -67,7 +68,7 @@ test("a child's question wakes its leader, whose answer lets it finish", async (
   });
   const { receive, texts } = await startLeader(folderWith(), model);
   await receive({ sessionId: "a", content: "Paint" });
-  await until(() => expect(texts()).toEqual(["Started subagent_id", "Answered.", "It is blue."]));
+  await eventually(() => expect(texts()).toEqual(["Started subagent_id", "Answered.", "It is blue."]));
   expect(model.requests[0].body.model).toBe("acme/small");
 });
 
@@ -81,12 +82,12 @@ test("a child that a stop interrupted finishes after the restart, and its leader
   const dir = folderWith();
   const first = await startLeader(dir, model);
   await first.receive({ sessionId: "a", content: "Go" });
-  await until(() => expect(model.requests.some(isChild)).toBe(true));
+  await eventually(() => expect(model.requests.some(isChild)).toBe(true));
   await first.leader.stop();
 
   isRestarted = true;
   const second = await startLeader(dir, model);
-  await until(() => expect(second.out).toMatchObject([{ sessionId: "a", content: "It is done." }]));
+  await eventually(() => expect(second.out).toMatchObject([{ sessionId: "a", content: "It is done." }]));
   await second.leader.stop();
   const third = await startLeader(dir, model);
   await third.receive({ sessionId: "a", content: "Thanks" });
@@ -102,11 +103,11 @@ test("a child whose key is refused is reported, and tried again at the next star
   const dir = folderWith();
   const first = await startLeader(dir, model);
   await first.receive({ sessionId: "a", content: "Go" });
-  await until(() => expect(first.texts()[1]).toContain("cannot start"));
+  await eventually(() => expect(first.texts()[1]).toContain("cannot start"));
   await first.leader.stop();
   isMended = true;
   const second = await startLeader(dir, model);
-  await until(() => expect(second.texts().join()).toContain("Made it."));
+  await eventually(() => expect(second.texts().join()).toContain("Made it."));
 });
 
 test("a module may have a built-in tool's name, and learns whose message it serves", async () => {
@@ -129,7 +130,7 @@ test("a finished child expires after sessionTtlMs", async () => {
   });
   const { receive, texts } = await startLeader(folderWith(), model, { sessionTtlMs: 0 });
   await receive({ sessionId: "a", content: "Go" });
-  await until(() => expect(texts()[1]).toContain("has expired"));
+  await eventually(() => expect(texts()[1]).toContain("has expired"));
 });
 
 test("a leader and a child that keep each other talking are stopped, and the person hears the last news", async () => {
@@ -141,6 +142,6 @@ test("a leader and a child that keep each other talking are stopped, and the per
   });
   const { receive, texts } = await startLeader(folderWith(), model);
   await receive({ sessionId: "a", content: "Go" });
-  await until(() => expect(texts().at(-1)).toMatch(/^Job helper-\w+ is completed/));
+  await eventually(() => expect(texts().at(-1)).toMatch(/^Job helper-\w+ is completed/));
   expect(texts()).toHaveLength(12);
 });

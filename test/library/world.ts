@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { onTestFinished, vi } from "vitest";
+import { onTestFinished } from "vitest";
 import { startModelServer } from "../doubles/model-server.ts";
 import { PACKAGE, scratch, writeFiles } from "../support/scratch.ts";
 
@@ -13,8 +13,6 @@ export const AGENTS = {
   "agents/leader.md": "---\nname: Leader\ndescription: Leads.\n---\nYou lead.\n",
   "agents/helper.md": "---\nname: Helper\ndescription: Helps.\n---\nYou help.\n",
 };
-
-export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 25 });
 
 export function folderWith(files = {}) {
   const dir = scratch();

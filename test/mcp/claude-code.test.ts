@@ -9,7 +9,7 @@ import { needEngine } from "../engines/world.ts";
 import { call, newSquad } from "../support/cli.ts";
 import { GIT_ENV, PACKAGE, scratch } from "../support/scratch.ts";
 
-test("Claude Code finds the tools, adds a todo and reads it back", { timeout: 120_000 }, async (context) => {
+test("Claude Code finds the tools, adds a todo and reads it back", async (context) => {
   needEngine(context, "claude-code");
   const squad = await newSquad();
   const replies = [

@@ -1,11 +1,12 @@
 import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { version } from "../../package.json";
 import { readCommandLine } from "../../src/cli/read-command-line.ts";
 import { COMMANDS } from "../../src/cli/tables/all-commands.ts";
 import { commandLineOf, toolOf } from "../../src/mcp/tools.ts";
 import { finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { PACKAGE, scratch } from "../support/scratch.ts";
 import { connect } from "./world.ts";
 
@@ -81,8 +82,8 @@ test("a cancelled run frees its job, and the next one finishes it", async () => 
   const squad = await newSquad({ workflow: ONE_JOB, files: GREET, reply });
   const { call } = await connect(squad.dir);
   await expect(call("run", {}, { signal: stop.signal })).rejects.toThrow();
-  await vi.waitFor(() => expect(squad.log()).toContain("interrupted"), { timeout: 20_000, interval: 200 });
-  await vi.waitFor(async () => expect((await call("run")).projects).toMatchObject([{ status: "done" }]), 20_000);
+  await eventually(() => expect(squad.log()).toContain("interrupted"), 200);
+  await eventually(async () => expect((await call("run")).projects).toMatchObject([{ status: "done" }]));
 });
 
 test("a server whose package was replaced or removed says so, and does nothing", async () => {

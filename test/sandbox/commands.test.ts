@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { eventually } from "../support/eventually.ts";
 import { needsSandbox } from "./needs-sandbox.ts";
 import { markedSleep, newWorld, program, SECRET } from "./world.ts";
-
-const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 20 });
 
 describe.each(["isolated", "none"])("with sandbox: %s", (kind) => {
   if (kind === "isolated") needsSandbox();
@@ -70,10 +69,10 @@ describe.each(["isolated", "none"])("with sandbox: %s", (kind) => {
     test.each(["exited", "aborted", "closed"])("when the command is %s", async (how) => {
       const [box, sleep, stopper] = [await open(), markedSleep(), new AbortController()];
       const result = box.run(`${tree(sleep)}; until test -e done; do sleep 0.02; done`, { signal: stopper.signal });
-      await eventually(sleep.count).toBe(2);
+      await eventually(() => expect(sleep.count()).toBe(2));
       await { exited: () => box.run("touch done"), aborted: () => stopper.abort(), closed: box.close }[how]();
       expect((await result).ending.kind).toBe(how === "exited" ? "exited" : "aborted");
-      await eventually(sleep.count).toBe(0);
+      await eventually(() => expect(sleep.count()).toBe(0));
     });
 
     test("when Forgeline is killed", async () => {
@@ -85,9 +84,9 @@ describe.each(["isolated", "none"])("with sandbox: %s", (kind) => {
         await box.run({ run: "${tree(sleep)}; wait", timeoutMs: 60000 });`);
       const child = spawn(process.execPath, [script], { cwd: world.dir, env: { ...world.env, TMPDIR: world.root } });
       onTestFinished(() => void child.kill("SIGKILL"));
-      await eventually(sleep.count).toBe(2);
+      await eventually(() => expect(sleep.count()).toBe(2));
       child.kill("SIGKILL");
-      await eventually(sleep.count).toBe(0);
+      await eventually(() => expect(sleep.count()).toBe(0));
     });
   });
 });

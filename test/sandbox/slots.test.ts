@@ -89,11 +89,16 @@ test("a crash frees its slot", async () => {
 test("racing processes fill the slots and never exceed them", async () => {
   const [dir, log] = [slots(2), join(scratch(), "log")];
   const script = program(`
-    import { appendFileSync } from "node:fs";
+    import { appendFileSync, statSync } from "node:fs";
     import { setTimeout } from "node:timers/promises";
     import { withSlot } from "./slots.ts";
     const [dir, log] = process.argv.slice(2);
-    const work = async () => { appendFileSync(log, "+"); await setTimeout(2); appendFileSync(log, "-"); };
+    // The first to hold a slot keeps it until a second has come, however slowly that one starts.
+    async function work() {
+      appendFileSync(log, "+");
+      do await setTimeout(2); while (statSync(log).size < 2);
+      appendFileSync(log, "-");
+    }
     await Promise.all([1, 2, 3].map(async () => {
       for (let turn = 0; turn < 10; turn++) await withSlot({ label: "race", dir }, work);
     }));`);

@@ -49,7 +49,7 @@ export function program(contents) {
 
 /** A `sleep` that can be told from every other process on the machine. */
 export function markedSleep() {
-  const seconds = `100.${process.pid}${process.hrtime.bigint()}`;
+  const seconds = `200.${process.pid}${process.hrtime.bigint()}`;
   const isMarked = (pid) => {
     try {
       return readFileSync(`/proc/${pid}/cmdline`, "utf8") === `sleep\0${seconds}\0`;

@@ -11,10 +11,11 @@ test("a schedule from the CLI is set, changed, run with its skill, read back and
     files: { "bots/skills/brief/SKILL.md": "---\ndescription: Be brief.\n---\nUse ten words.\n" },
     reply: () => ({ text: "All is well." }),
   });
-  await squad.ok("schedule", "set", "Standup", "Sum up.", "--cron", "@daily", "--bot", "worker", "--skill", "brief");
+  // Nine in Tokyo is midnight UTC, which no test runs into.
+  await squad.ok("schedule", "set", "Standup", "Sum up.", "--cron", "0 9 * * *", "--bot", "worker", "--skill", "brief");
   const { schedule } = await squad.ok("schedule", "set", "standup", "--timezone", "Asia/Tokyo");
   expect(schedule).toMatchObject({ id: "standup", source: "cli", task: "Sum up.", bot: "worker", due: false });
-  expect(schedule.next).toMatch(/T15:00:00/);
+  expect(schedule.next).toMatch(/T00:00:00/);
   expect((await squad.ok("run")).commit).toBeUndefined();
 
   makeDue(squad, "standup");
@@ -23,7 +24,9 @@ test("a schedule from the CLI is set, changed, run with its skill, read back and
   expect((await squad.ok("schedule", "history", "standup")).runs).toMatchObject([
     { status: "done", summary: "All is well.", missed: 99 },
   ]);
-  expect((await squad.run(["schedule", "list"])).stdout).toMatch(/standup +cli +@daily Asia\/Tokyo +done .* next /);
+  expect((await squad.run(["schedule", "list"])).stdout).toMatch(
+    /standup +cli +0 9 \* \* \* Asia\/Tokyo +done .* next /,
+  );
 
   await squad.ok("schedule", "delete", "standup");
   expect((await squad.json("schedule", "history", "standup")).error).toMatch(/no schedule "standup"/);

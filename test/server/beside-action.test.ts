@@ -2,10 +2,11 @@ import { chmodSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { latch } from "../delegation/world.ts";
+import { eventually } from "../support/eventually.ts";
 import { APPROVAL, PLAN, test } from "../support/hosted.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { hostedClone } from "./hosted-clone.ts";
-import { eventually, serveIn } from "./world.ts";
+import { serveIn } from "./world.ts";
 
 test("two servers and the Action share the jobs, one is killed mid-job, and each completes once", async ({ host }) => {
   const { open, opened } = latch();

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { latch } from "../delegation/world.ts";
 import { call, newSquad } from "../support/cli.ts";
-import { eventually, serveIn, TOKEN } from "./world.ts";
+import { eventually } from "../support/eventually.ts";
+import { serveIn, TOKEN } from "./world.ts";
 
 const done = () => ({ text: "It is done." });
 

@@ -2,7 +2,8 @@ import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { latch } from "../delegation/world.ts";
 import { GREET, newSquad, originOf, smallModel } from "../support/cli.ts";
-import { eventually, serveIn } from "./world.ts";
+import { eventually } from "../support/eventually.ts";
+import { serveIn } from "./world.ts";
 
 const done = () => ({ text: "It is done." });
 

@@ -1,11 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { vi } from "vitest";
 
 export const TOKEN = "dummy-server-token-8c1f4a9e";
-
-/** Waits for a state, however long a busy machine takes to reach it. */
-export const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 25 });
 
 /** `forgeline serve` on a free port of loopback, in the folder of a `cliIn`. It ticks only when asked, unless told. */
 export async function serveIn(cli, args: string[] = [], env = {}) {

@@ -54,7 +54,7 @@ test("closing the gates rejects nothing, and they come back with Forgeline", asy
   await repo.sweep();
   expect(open().sort()).toEqual(["issue", "pull"]);
   expect([repo.project("greet").status, repo.project("wave").status]).toEqual(["waiting", "waiting"]);
-}, 120_000);
+});
 
 test("a squashed branch goes, unless it has gained a commit, and with no token it says what is left", async ({
   host,
@@ -72,4 +72,4 @@ test("a squashed branch goes, unless it has gained a commit, and with no token i
   expect(blind.stderr).toContain("GH_TOKEN");
   await cli.ok("uninstall", "--yes");
   expect(github.branches()).toEqual(["forgeline/went-on", "main"]);
-}, 60_000);
+});

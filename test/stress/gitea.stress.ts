@@ -1,5 +1,6 @@
 import matter from "gray-matter";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
+import { eventually } from "../support/eventually.ts";
 import { CHANGE, GOAL, STATE_BRANCH, test } from "../support/hosted.ts";
 import { ASKED, LIFECYCLE, README } from "./lifecycle.ts";
 import { moveToGitea } from "./on-gitea.ts";
@@ -62,5 +63,5 @@ test("Gitea's refusal of a push to a protected branch is understood", async ({ h
 
 /** Gitea refuses until it has looked for conflicts, which it does in the background. */
 function mergePull(alice, number: number, Do: string) {
-  return vi.waitFor(() => alice("POST", `/pulls/${number}/merge`, { Do }), { timeout: 60_000, interval: 500 });
+  return eventually(() => alice("POST", `/pulls/${number}/merge`, { Do }), 500);
 }

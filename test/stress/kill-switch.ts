@@ -2,7 +2,8 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
+import { eventually } from "../support/eventually.ts";
 import { findTool } from "../support/tools.ts";
 
 const REQUESTS = "http.server.request.start";
@@ -57,7 +58,7 @@ exec "${findTool("git")}" "$@"
   try {
     const onStart = (child) => (pid = child.pid);
     const run = await repo.run(event, { ...options, bin, onStart, process: { detached: true } });
-    await vi.waitFor(() => expect(responses.every(({ writableEnded }) => writableEnded)).toBe(true), 60_000);
+    await eventually(() => expect(responses.every(({ writableEnded }) => writableEnded)).toBe(true));
     const file = join(bin, String(nth));
     return { ...run, fatal: existsSync(file) ? readFileSync(file, "utf8").trim() : undefined };
   } finally {

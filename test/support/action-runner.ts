@@ -72,7 +72,7 @@ export async function runAction(github: GitHub, event: GitHubEvent, options: Run
     const log = main.log + (post?.log ?? "");
     return { code, log, outputs: main.outputs, summary: main.summary + (post?.summary ?? ""), runId, attempt, event };
   } finally {
-    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(root, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 

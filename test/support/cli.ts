@@ -18,7 +18,7 @@ interface RunOptions {
 export function cliIn(dir: string, env: RunOptions["env"] = {}, packageDir = PACKAGE) {
   const home = scratch();
   const GIT_CONFIG_GLOBAL = join(home, ".gitconfig");
-  writeFileSync(GIT_CONFIG_GLOBAL, "[user]\nname = alice\n");
+  writeFileSync(GIT_CONFIG_GLOBAL, `[include]\npath = "${GIT_ENV.GIT_CONFIG_GLOBAL}"\n[user]\nname = alice\n`);
   const base = { PATH: process.env.PATH, HOME: home, TMPDIR: home, ...GIT_ENV, GIT_CONFIG_GLOBAL, ...env };
 
   /** `code` is null when a signal ended it. */

@@ -2,9 +2,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, copyFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
-import { freePort } from "../../src/sandbox/local-port.ts";
+import { expect, onTestFinished } from "vitest";
+import { eventually } from "./eventually.ts";
 import { scratch, writeFiles } from "./scratch.ts";
+import { sparePorts } from "./spare-ports.ts";
 import { needTool } from "./tools.ts";
 
 const NOBODY = 65534;
@@ -14,7 +15,7 @@ const PASSWORD = "dummy-password-1";
 export async function startGitea(context, logins: string[]) {
   const installed = needTool(context, "gitea");
   const dir = scratch();
-  const port = await freePort();
+  const [port] = await sparePorts(1);
   const url = `http://127.0.0.1:${port}`;
   const config = `
 [server]
@@ -55,12 +56,9 @@ LEVEL = Warn
   for (const stream of [server.stdout, server.stderr])
     stream.on("data", (chunk) => (log = `${log}${chunk}`.slice(-3000)));
   onTestFinished(async () => void (server.kill("SIGKILL") && (await exited)));
-  await vi.waitFor(
+  await eventually(
     async () => expect((await fetch(`${url}/api/v1/version`).catch(() => undefined))?.status, log).toBe(200),
-    {
-      timeout: 90_000,
-      interval: 200,
-    },
+    200,
   );
 
   const tokens = Object.fromEntries(

@@ -5,9 +5,10 @@ import { readFileSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished, vi } from "vitest";
-import { freePort } from "../../src/sandbox/local-port.ts";
+import { expect, onTestFinished } from "vitest";
+import { eventually } from "./eventually.ts";
 import { scratch, writeFiles } from "./scratch.ts";
+import { sparePorts } from "./spare-ports.ts";
 import { needTool } from "./tools.ts";
 
 const TOKEN = "dummy-cluster-token";
@@ -21,7 +22,7 @@ export async function startKubernetes(context) {
     "tokens.csv": `${TOKEN},admin,admin,system:masters\n`,
     "accounts.key": privateKey.export({ type: "sec1", format: "pem" }),
   });
-  const [clients, peers, port] = await Promise.all([freePort(), freePort(), freePort()]);
+  const [clients, peers, port] = await sparePorts(3);
   let log = "";
 
   function start(program: string, flags: object) {
@@ -65,9 +66,6 @@ export async function startKubernetes(context) {
     return { status: response.statusCode, warning: response.headers.warning, body: await text(response) };
   }
 
-  await vi.waitFor(async () => expect((await send("/readyz")).status, log).toBe(200), {
-    timeout: 90_000,
-    interval: 200,
-  });
+  await eventually(async () => expect((await send("/readyz")).status, log).toBe(200), 200);
   return send;
 }

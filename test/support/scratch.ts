@@ -10,7 +10,7 @@ export const PACKAGE = process.env.FORGELINE_PACKAGE ?? resolve(import.meta.dirn
 /** A folder that is removed when the test ends. */
 export function scratch() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "forgeline-test-")));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 }));
   return dir;
 }
 
@@ -22,7 +22,7 @@ export function writeFiles(dir, files) {
 }
 
 export const GIT_ENV = {
-  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_GLOBAL: join(import.meta.dirname, "gitconfig"),
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "alice",
   GIT_AUTHOR_EMAIL: "alice@example.com",

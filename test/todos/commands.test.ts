@@ -86,7 +86,7 @@ test("16 todos that are added at once all land", async () => {
   );
   expect(Object.keys(await squad.todos()).sort()).toEqual(added.map(({ todo }) => todo.id).sort());
   expect(squad.git("status", "--porcelain")).toBe("");
-}, 60_000);
+});
 
 test("listing loads no parser once the cache is warm", async () => {
   const squad = await todoSquad({ a: "for: human" });

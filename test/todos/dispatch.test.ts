@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { call, finish, originOf } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { pathOf, routing, shipped, todoFiles, todoSquad } from "./world.ts";
 
 const WORKER = "bot: worker";
@@ -146,14 +147,14 @@ test("eight runs that finish eight todos at once all land, with one model call e
     person.commit(todoFiles({ [id]: WORKER }));
     person.git("push", "-q");
     runs.push(origin.clone().ok("run"));
-    await expect.poll(() => waiting.length, { timeout: 30_000 }).toBe(runs.length);
+    await eventually(() => expect(waiting).toHaveLength(runs.length));
   }
   for (const release of waiting) release(finish());
   await Promise.all(runs);
   const { todos } = await person.ok("todo", "list", "--fetch", "--status", "done");
   expect(todos.map(({ id }) => id)).toEqual(ids);
   expect(squad.worked()).toEqual(ids);
-}, 120_000);
+});
 
 test("Page Manager cannot finish a move until the links and the navigation are right", async () => {
   const turns = [

@@ -3,7 +3,11 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 export const NO_COMMIT = "0".repeat(40);
-export const GIT_ENV = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: join(import.meta.dirname, "../../support/gitconfig"),
+  GIT_CONFIG_NOSYSTEM: "1",
+};
 
 /** Paths to contents. Null deletes. */
 export type Files = Record<string, string | null>;

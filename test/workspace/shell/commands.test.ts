@@ -5,6 +5,7 @@ import { bashTool } from "../../../src/agent/tools/bash-tool.ts";
 import { withSlot } from "../../../src/sandbox/slots.ts";
 import { needsSandbox } from "../../sandbox/needs-sandbox.ts";
 import { SECRET } from "../../sandbox/world.ts";
+import { eventually } from "../../support/eventually.ts";
 import { git, scratch, writeFiles } from "../../support/scratch.ts";
 import { BRANCH, newWorld } from "./world.ts";
 
@@ -135,11 +136,11 @@ describe("in the sandbox", () => {
     const stopper = new AbortController();
     const [patient, stopped] = [await job(), await job(undefined, { signal: stopper.signal })];
     const [waiting] = await withSlot({ label: "job-0" }, async () => {
-      const runs = [patient.run("true", { timeoutMs: 1000 }), stopped.run("true")];
-      await vi.waitFor(() => expect(progress).toHaveLength(2), 30_000);
+      const runs = [patient.run("true", { timeoutMs: 4000 }), stopped.run("true")];
+      await eventually(() => expect(progress).toHaveLength(2));
       stopper.abort();
       expect((await runs[1]).ending).toEqual({ kind: "aborted" });
-      await new Promise((resolve) => setTimeout(resolve, 1100));
+      await new Promise((resolve) => setTimeout(resolve, 4100));
       return runs;
     });
     // The slots are the machine's, so another test may be first in line.
