@@ -69,7 +69,7 @@ test("flow log has the pages and the long results, of an archived run too", asyn
   await cli.flow("start", "loop");
   await cli.flow("advance", "--result", long);
   const visits = Array.from({ length: 200 }, (_, n) => `  - { node: work, at: 2020-01-01T00:00:00Z, result: r${n} }\n`);
-  cli.commit({ [file]: cli.read(file).replace(/^last_step:/m, `${visits.join("")}$&`) });
+  cli.commit({ [file]: cli.read(file).replace(/^trail:\n( .*\n)+/m, `$&${visits.join("")}`) });
   await cli.flow("advance", "--result", "Last.");
   expect(cli.read(file)).not.toContain("r100");
   await cli.ok("project", "cancel", "loop-1");
