@@ -10,7 +10,7 @@ const LONG = [
   "engineering/*",
   "engines/real-engines",
   "github/{between-gates,load,pushes}",
-  "install/tarball",
+  "install/trials",
   "server/beside-action",
   "setup/uninstall",
   "steps/corpus",

@@ -2,15 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { git, newRepository, scratch } from "../support/scratch.ts";
-import { copyPackage, shellOf } from "./world.ts";
+import { releaseTo, shellOf } from "./world.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
 
 test("the README's dry run works from a git address, and so does the command that it suggests", async () => {
   const [source, dir, sh] = [scratch(), newRepository(), shellOf(scratch())];
-  copyPackage(source);
-  await sh(source, "git init -q && git add -A && git commit -qm Release");
+  await releaseTo(source, sh);
   const [line] = /^npx <git address> dry-run\b.*/m.exec(read("README.md"));
 
   const output = await sh(dir, line.replace("<git address>", `git+file://${source}`));

@@ -11,8 +11,9 @@ export function shellOf(home: string) {
   return async (cwd: string, script: string) => (await promisify(execFile)("sh", ["-ec", script], { cwd, env })).stdout;
 }
 
-/** Copies what an install is made from. */
-export function copyPackage(to: string) {
+/** Makes a repository of what an install is made from. */
+export async function releaseTo(to: string, sh: ReturnType<typeof shellOf>) {
   const { files } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8"));
   for (const name of [...files, "package.json"]) cpSync(join(PACKAGE, name), join(to, name), { recursive: true });
+  await sh(to, "git init -q && git add -A && git commit -qm Release");
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { appendFileSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -7,29 +7,31 @@ import { startModelServer } from "../doubles/model-server.ts";
 import { deliver } from "../support/action-runner.ts";
 import { call, cliIn, finish, originOf } from "../support/cli.ts";
 import { git, newRepository, scratch, writeFiles } from "../support/scratch.ts";
-import { copyPackage, shellOf } from "./world.ts";
+import { releaseTo, shellOf } from "./world.ts";
 
 const TSC = join(import.meta.dirname, "../../node_modules/typescript/bin/tsc");
 const home = realpathSync(mkdtempSync(join(tmpdir(), "forgeline-home-")));
-const [app, sh] = [join(home, "app"), shellOf(home)];
-const installed = join(app, "node_modules/forgeline");
+const [source, sh] = [join(home, "source"), shellOf(home)];
+/** Two folders with an install each: from `npm pack`'s tarball, and from a git URL. */
+const [app, fromGit] = [join(home, "app"), join(home, "from-git")];
 
 beforeAll(async () => {
-  copyPackage(join(home, "source"));
-  mkdirSync(app);
-  await sh(app, "echo {} > package.json && npm pack ../source && npm install ./forgeline-*.tgz");
+  await releaseTo(source, sh);
+  for (const dir of [app, fromGit]) writeFiles(dir, { "package.json": "{}" });
+  await sh(app, "npm pack ../source && npm install ./forgeline-*.tgz");
+  await sh(fromGit, `npm install "git+file://${source}"`);
 });
 afterAll(() => rmSync(home, { recursive: true, force: true }));
 
 /** Runs init, names a model that writes `path` when it is told to build, and follows init's steps in git. */
-async function setUp(dir: string, path: string, { settings = "", env = {} } = {}) {
+async function setUp(dir: string, path: string, { settings = "", env = {}, install = app } = {}) {
   const model = await startModelServer(({ prompt, turn }) =>
     prompt.includes("# Your task (execute)") && turn === 0
       ? call("writeFile", { path, content: "Hello\n" })
       : finish({ report: "# Plan\n\nAdd a greeting." }),
   );
   onTestFinished(model.close);
-  const cli = cliIn(dir, env, installed);
+  const cli = cliIn(dir, env, join(install, "node_modules/forgeline"));
   const result = await cli.ok("init", "--yes");
   const provider = `model: local:small\nproviders: { local: { base_url: "${model.url}" } }\n`;
   appendFileSync(join(dir, "forgeline.yml"), provider + settings);
@@ -67,7 +69,7 @@ test("a Node that is too old gets one sentence", async () => {
   );
 });
 
-test("a Node library with no remote gets a project to its end, and publishes none of the state", async () => {
+test("from a tarball, a Node library with no remote gets a project to its end, and publishes none of the state", async () => {
   const manifest = { name: "greet", version: "1.0.0", scripts: { test: "test -f greeting.txt" } };
   const dir = newRepository({ "package.json": JSON.stringify(manifest), ".gitignore": "dist\n" });
   const { cli } = await setUp(dir, "greeting.txt", { settings: "sandbox: none\n" });
@@ -84,23 +86,23 @@ test("a Node library with no remote gets a project to its end, and publishes non
   expect(paths.filter((path) => /^(projects|\.github\/actions)\//.test(path))).toEqual([]);
 });
 
-test("a monorepo keeps its own projects/ and bots/, where the squad may then work", async () => {
+test("from a git URL, a monorepo keeps its own projects/ and bots/, where the squad may then work", async () => {
   const own = { "projects/web/index.js": "", "bots/chat/main.py": "", "bots/notes.md": "Not a bot.\n" };
   const origin = originOf(newRepository(own));
-  const { cli } = await setUp(origin.clone().dir, "bots/chat/greeting.txt");
+  const { cli } = await setUp(origin.clone().dir, "bots/chat/greeting.txt", { install: fromGit });
   await goalToMerge(cli);
   const paths = origin.git("ls-tree", "-r", "--name-only", "main", "bots", "projects").split("\n");
   expect(paths).toEqual([...Object.keys(own), "bots/chat/greeting.txt"].sort());
 });
 
-test("a Python project with a protected branch gets there on GitHub, with the Action that init copied", async () => {
+test("from a git URL, a Python project with a protected branch gets there on GitHub, with the Action that init copied", async () => {
   const files = { "pyproject.toml": "[tool.setuptools]\n", "shop/__init__.py": "" };
   const github = await startGitHub({ files, protectedBranches: ["main"] });
   onTestFinished(github.close);
   const [dir, alice] = [scratch(), github.as("alice")];
   await sh(dir, `git clone -q ${github.cloneUrlFor("carol")} .`);
   const env = { GH_TOKEN: github.tokenOf("carol"), GITHUB_SERVER_URL: github.serverUrl, GITHUB_API_URL: github.apiUrl };
-  await setUp(dir, "shop/greeting.txt", { env, settings: "handoff: inline\n" });
+  await setUp(dir, "shop/greeting.txt", { env, settings: "handoff: inline\n", install: fromGit });
   alice.merge(alice.openPull({ head: "set-up-forgeline", title: "Set up Forgeline" }));
 
   const runner = scratch();
