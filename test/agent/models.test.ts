@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { apiAddress } from "../../src/agent/models/api-address.ts";
 import { chooseModel, KEY_VARIABLES, modelProblem } from "../../src/agent/models/choose-model.ts";
 import { loadModel } from "../../src/agent/models/load-model.ts";
 import { finishTool } from "../../src/agent/tools/finish.ts";
@@ -14,6 +15,18 @@ describe("choosing", () => {
     const model = await loadModel(chosen, { settings });
     expect(model.price({ input: 1000, output: 1000 })).toBeGreaterThan(0);
     expect(model.contextWindow).toBeGreaterThan(128_000);
+  });
+
+  test.each([
+    ["https://api.anthropic.com", "https://api.anthropic.com/v1"],
+    ["https://api.anthropic.com/", "https://api.anthropic.com/v1"],
+    ["https://api.anthropic.com/v1/", "https://api.anthropic.com/v1"],
+    ["https://gateway.example/claude", "https://gateway.example/claude"],
+  ])("Anthropic at %s has its API at %s, by a variable or by the settings", (given, address) => {
+    const addressWith = (providers, env) =>
+      apiAddress(chooseModel("anthropic:big", settingsWith({ providers }), { ANTHROPIC_API_KEY: "dummy" }), env);
+    expect(addressWith({}, { ANTHROPIC_BASE_URL: given })).toBe(address);
+    expect(addressWith({ anthropic: { baseUrl: given } }, {})).toBe(address);
   });
 
   test("a provider of the user's own needs no key, and its ids may hold colons", () => {

@@ -47,6 +47,16 @@ describe.concurrent("/forge in an issue", () => {
     expect(second.tools).not.toContain("writeFile");
   });
 
+  test("gets a link to a file that it sends, whatever the file's name holds", async ({ host }) => {
+    const path = "C# (why?).md";
+    const reply = ({ turn, body }) =>
+      turn === 0 ? call("sendFile", { path }) : { text: body.messages.at(-1).content };
+    const repo = await host({ bots: chatting(reply) });
+    repo.alice.push("main", { [path]: "Because.\n" });
+    await repo.say("alice", "/forge Send it.", repo.alice.openIssue({ title: "Notes" }));
+    expect(repo.replies()).toEqual([expect.stringContaining("/blob/main/C%23%20%28why%3F%29.md")]);
+  });
+
   test("can make a schedule, which answers in the same issue", async ({ host }) => {
     const set = call("scheduleSet", { id: "nag", cron: "@every 2h", task: "Count the todos." });
     const reply = ({ prompt, turn }) =>

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { bareWorld, GATED } from "../steps/world.ts";
 import { cliIn, finish, GREET, newSquad, ONE_JOB, originOf, SMALL_WORKFLOW } from "../support/cli.ts";
 import { newRepository, writeFiles } from "../support/scratch.ts";
 
@@ -27,6 +28,13 @@ test("it shows the next tick with no key and no origin to reach, and changes not
   expect((await cli.ok("dry-run", "--through")).projects).toMatchObject([{ status: "done" }]);
   expect(contentsOf(cli.dir)).toEqual(before);
   expect(squad.model.requests).toEqual([]);
+});
+
+test("--through passes the gate of a run that follows its own copy of a workflow", async () => {
+  const cli = bareWorld({ "gated.yaml": GATED });
+  await cli.flow("start", "gated.yaml");
+  await cli.flow("advance", "--result", "A plan.");
+  expect((await cli.ok("dry-run", "--through")).projects).toMatchObject([{ phase: "build" }]);
 });
 
 test("--prompts prints what the model then gets, with and without a work branch", async () => {

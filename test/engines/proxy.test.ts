@@ -98,6 +98,12 @@ describe("the proxy", () => {
     expect(job.ending).toEqual({ kind: "failed", error: expect.stringContaining("Forgeline refused a request") });
   });
 
+  it("refuses a region, which has a price of its own, and forwards the global one", async () => {
+    const job = await play(MESSAGES, 'await ask({ inference_geo: "us" }); await ask({ inference_geo: "global" });');
+    expect(job.statuses()).toEqual([400, 200]);
+    expect(job.requests.map(({ body }) => body.inference_geo)).toEqual(["global"]);
+  });
+
   it("redacts a request but for signed reasoning, and swaps the key and drops account headers", async () => {
     const content = (text) => [
       { type: "thinking", thinking: SECRET },
