@@ -10,7 +10,7 @@ import { holdUps } from "../core/todos/todo-graph.ts";
 import { newestCopies } from "../engine/operations/read-jobs.ts";
 import { listTodos } from "../engine/operations/read-todos.ts";
 import { listSchedules } from "../engine/operations/schedules.ts";
-import { textOf } from "../files/text-of.ts";
+import { reportText } from "../files/text-of.ts";
 import { listArchive } from "../store/find-archived.ts";
 import { parseCache } from "../store/parse-cache.ts";
 import type { Repository } from "../store/repository.ts";
@@ -93,7 +93,7 @@ async function gatesOf({ state, readState }: Snapshot, flags: string): Promise<B
     const { id, reason, title, project, created, url, summary } = gate;
     const reports = gate.reports.map(({ name, copy }) => ({
       name,
-      text: cut(textOf(texts.get(copy) ?? Buffer.alloc(0)), MOST_REPORT),
+      text: cut(reportText(name, texts.get(copy) ?? Buffer.alloc(0)), MOST_REPORT),
     }));
     const shown = { summary: cut(summary, MOST_TEXT), reports, files: filesOf(gate) };
     return { id, reason, title, project, created, url, ...shown, commands: gateCommands(gate, flags) };

@@ -1,7 +1,8 @@
 import { ARCHIVE_AFTER_MS, DAY, isOlder, REQUEST_WINDOW_MS } from "./deadlines.ts";
 import { copyFile, type Draft, jobsOf, say } from "./draft.ts";
 import { archiveFile, INBOX, reportFile, TRANSCRIPTS_FOLDER, todoFile } from "./layout.ts";
-import { hasEnded, todoKey } from "./records.ts";
+import { hasEnded, type Todo, todoKey } from "./records.ts";
+import { putTodo } from "./todos/change-todos.ts";
 import { todoFinder } from "./todos/todo-graph.ts";
 
 const TRANSCRIPT_KEPT_MS = 7 * DAY;
@@ -13,15 +14,26 @@ const FINISHED_KEPT = 50;
  */
 const FINISHED_KEPT_MS = Math.max(REQUEST_WINDOW_MS, TRANSCRIPT_KEPT_MS);
 
+/** So that a folder of finished todos that is brought in makes no one commit slow. */
+const MOST_DATED = 50;
+
 /** Moves what finished long ago to where ticks do not read. */
 export function archiveOld(draft: Draft): void {
   archiveProjects(draft);
   archiveTodos(draft);
+  dateTodos(draft);
   const inUse = new Set(draft.jobs.values().map((job) => job.transcript));
   for (const path of draft.before.files.keys()) {
     if (!path.startsWith(TRANSCRIPTS_FOLDER) || inUse.has(path)) continue;
     if (isOlder(path.split("/").at(-2) ?? "", TRANSCRIPT_KEPT_MS, draft.now)) draft.files.set(path, null);
   }
+}
+
+/** An edit that finishes a todo leaves it with no `ended` to count from, and one that reopens it with a wrong one. */
+function dateTodos(draft: Draft): void {
+  const isWrong = ({ project, status, ended }: Todo) => project === INBOX && (status === "done") === !ended;
+  for (const todo of draft.todos.values().filter(isWrong).take(MOST_DATED))
+    putTodo(draft, todo, { ended: todo.ended ? undefined : draft.now });
 }
 
 function archiveTodos(draft: Draft): void {

@@ -22,6 +22,8 @@ interface Form {
   body: string;
   /** People write the body too, so the reader looks for a merge conflict in it. */
   isPeoples?: boolean;
+  /** A key that is not worth setting the record aside for, if it alone changes and the file cannot take it. */
+  spare?: string;
   /** Those of the edits that the file has its own way of writing. */
   spell?(edits: Form["keys"], original: Buffer): Form["keys"];
 }
@@ -73,7 +75,8 @@ export async function planFiles(snapshot: Snapshot, plan: Plan): Promise<Map<str
       changes.set(to, { text });
       for (const [path, text] of overflow) changes.set(path, { text });
     } catch (error) {
-      throw new Unwritable(from, error);
+      const keys = Object.keys(differences(before?.keys ?? {}, after.keys));
+      if (keys.join() !== after.spare) throw new Unwritable(from, error);
     }
   }
   return changes;
@@ -146,6 +149,7 @@ function todoForm({ id: _, project: __, body, ...keys }: Todo): Form {
   return {
     ...form,
     isPeoples: true,
+    spare: "ended",
     spell: (edits, original) => (edits.status ? { status: statusAs(original, keys.status) } : {}),
   };
 }

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { showTodo } from "../../src/engine/operations/read-todos.ts";
 import { finish, GREET, newSquad, ONE_JOB } from "../support/cli.ts";
+import { direct, memorySquad } from "../support/memory-squad.ts";
 
 const DAY = 86_400_000;
 
@@ -62,4 +64,36 @@ test("a run's number follows the newest run's, and is not that of an archived on
   await cli.ok("resume");
   expect(cli.read(file)).toBeUndefined();
   expect((await cli.ok("flow", "run", "project")).action.instanceId).toBe("project-3");
+});
+
+test("a todo that an edit finished is dated by a commit that happens anyway, and archived 30 days later", async () => {
+  const { push, run, clock, file, remote } = await memorySquad();
+  const todo = (keys: string) => `---\nfor: human # me\n${keys}\n---\nTidy.\n`;
+  const pause = (command: string) => run(() => [{ kind: "command", command, by: "@alice" }]);
+  await push({
+    "projects/inbox/todos/tidy.md": todo("status: ✅"),
+    "projects/inbox/todos/again.md": todo("status: open\nended: 2020-01-01"),
+  });
+  expect((await run()).commits).toEqual([]);
+  await pause("pause");
+  expect(file("inbox/todos/tidy.md")).toBe(todo(`status: ✅\nended: ${clock.iso()}`));
+  expect(file("inbox/todos/again.md")).toBe(todo("status: open"));
+
+  const dated = file("inbox/todos/tidy.md");
+  clock.now += 30 * DAY;
+  expect((await run()).commits).toEqual([]);
+  const { snapshot } = await pause("resume");
+  expect([...snapshot.state.todos.keys()]).toEqual(["inbox/again"]);
+  expect(file("_forgeline/archive/2030/01/01/todos/tidy.md")).toBe(dated);
+  expect((await showTodo(remote.clone(direct), snapshot, "tidy")).todo).toMatchObject({ status: "done" });
+});
+
+test("a finished todo whose file cannot be edited holds up nothing that comes after it", async () => {
+  const { push, run, file } = await memorySquad();
+  await push({
+    "projects/inbox/todos/first.md": "---\nstatus: done\rfor: human\n---\nTidy.\n",
+    "projects/inbox/todos/second.md": "---\nbot: project-worker\nafter: first\n---\nGo on.\n",
+  });
+  await run();
+  expect(file("inbox/todos/second.md")).toContain("status: done");
 });

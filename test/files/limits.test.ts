@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { MAX_REQUEST_BYTES } from "../../src/agent/engines/job-server.ts";
 import { MAX_RESULT_CHARACTERS } from "../../src/agent/loop/history.ts";
 import { MOST_FRAGMENTS } from "../../src/agent/prompt/fragments.ts";
+import { MOST_REPORT } from "../../src/agent/tools/finish.ts";
 import { MAX_FILE_BYTES as TOOL_FILE_BYTES } from "../../src/agent/tools/locate.ts";
+import { MAX_REPORT_BYTES } from "../../src/core/report-limit.ts";
 import { MOST_SCHEDULES } from "../../src/core/schedules/why-not-changed.ts";
 import { MOST_MESSAGE } from "../../src/engine/operations/spawn.ts";
 import { MOST_GOAL } from "../../src/engine/operations/start-project.ts";
@@ -34,6 +36,8 @@ test("the table of limits gives the code's own numbers", () => {
   const rows = [...table.matchAll(/^\| (.+?) +\| +([\d,]+) \|/gm)];
   expect(Object.fromEntries(rows.map(([, what, limit]) => [what, Number(limit.replaceAll(",", ""))]))).toEqual({
     "Bytes in a file above, a fragment or `AGENTS.md`": MAX_FILE_BYTES,
+    "Bytes in a report": MAX_REPORT_BYTES,
+    "Characters in the report that a bot hands in": MOST_REPORT,
     "Levels of YAML nesting": MAX_DEPTH,
     "YAML tokens in a file, about seven for each `key: value`": MAX_TOKENS,
     "Characters that aliases expand to, with 32 for each value": MAX_EXPANDED_SIZE,

@@ -2,6 +2,8 @@ import * as v from "valibot";
 import type { Tool, ToolResult } from "../tool.ts";
 import { defineTool } from "./define-tool.ts";
 
+export const MOST_REPORT = 200_000;
+
 export interface Finish {
   outcome: "done" | "noop" | "blocked";
   summary: string;
@@ -34,7 +36,7 @@ const Input = v.object({
   ),
   summary: textUpTo(2000, "A few sentences for a person: what you did, or what you need"),
   branch: v.optional(v.pipe(v.number(), v.integer(), v.description("The branch's number, if the task lists branches"))),
-  report: v.optional(textUpTo(200_000, "The whole report in markdown, if the task asks for one")),
+  report: v.optional(textUpTo(MOST_REPORT, "The whole report in markdown, if the task asks for one")),
 });
 
 /** The schema and the description are the same for every node, so that jobs share the provider's prompt cache. */

@@ -6,6 +6,7 @@ import { queuePhase } from "../jobs/queue-job.ts";
 import { reportFile, todoFile } from "../layout.ts";
 import { enter } from "../projects/move-project.ts";
 import { isLive, type Project, type Todo, todoKey, visitNumber } from "../records.ts";
+import { reportRefusal } from "../report-limit.ts";
 import { newTodo, putTodo } from "./change-todos.ts";
 import { readSteps } from "./read-steps.ts";
 import { readyTodos, todosOf } from "./todo-graph.ts";
@@ -77,7 +78,8 @@ function makeTodos(draft: Draft, project: Project, report: string): boolean {
     return true;
   const text = textAt(draft, path);
   if (text === undefined) return false;
-  const read = readSteps(text);
+  const problem = reportRefusal(report, Buffer.byteLength(text));
+  const read = problem ? { kind: "wrong" as const, problem } : readSteps(text);
   if (read.kind === "wrong") {
     blockProject(draft, project, {
       title: `The steps in ${report} cannot be run`,

@@ -11,9 +11,10 @@ import { canWrite } from "../../core/jobs/can-write.ts";
 import { CONVERSATION } from "../../core/jobs/letters.ts";
 import { reportFile } from "../../core/layout.ts";
 import { type Job, type Project, type Todo, visitsTo } from "../../core/records.ts";
+import { reportRefusal } from "../../core/report-limit.ts";
 import { readSteps } from "../../core/todos/read-steps.ts";
 import { todoFinder, todosOf } from "../../core/todos/todo-graph.ts";
-import { textOf } from "../../files/text-of.ts";
+import { reportText } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Worktree } from "../../workspace/workspaces.ts";
 import type { Agent } from "../agents/desk.ts";
@@ -36,6 +37,8 @@ export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">
   /** Deals with its file changes, in place of saving them to a work branch. */
   land?(ending: JobEnding, worktree: Worktree): Promise<JobEnding>;
   /** Built afresh from the files. */
+  /** Why the job cannot be done as things stand, which no retry mends. */
+  refusal?(): Promise<string | undefined>;
   prompt(standing: Standing): Promise<string>;
 }
 
@@ -110,7 +113,7 @@ function projectOf(job: Job, { state }: Snapshot): Project {
 function phaseAssignment(
   job: Job,
   snapshot: Snapshot,
-): Pick<Assignment, "branch" | "name" | "demands" | "place" | "prompt"> {
+): Pick<Assignment, "branch" | "name" | "demands" | "place" | "prompt" | "refusal"> {
   const project = projectOf(job, snapshot);
   const { trail, reports: written, check, branch } = project.progress;
   const node = snapshot.definitions.workflows.get(project.workflow)?.nodes.get(project.phase);
@@ -125,30 +128,37 @@ function phaseAssignment(
     },
   };
 
+  // What sent the work here is always shown, whatever `inputs` lists.
+  const lastRun = snapshot.definitions.workflows.get(project.workflow)?.nodes.get(trail.at(-2)?.node ?? "");
+  const logs = [
+    check?.report,
+    trail.at(-2)?.by === "CI" && CI_REPORT,
+    lastRun?.kind === "run" && (lastRun.output ?? `${lastRun.id}.md`),
+  ].filter((name): name is string => !!name);
+  const names = (node.inputs ? [...node.inputs, `${node.id}-notes.md`] : written).filter(
+    (name) => !logs.includes(name),
+  );
+  let reading: Promise<Map<string, Buffer>> | undefined;
+  const read = () => (reading ??= snapshot.readState([...names, ...logs].map((name) => reportFile(project.id, name))));
+  const refusal = async () =>
+    [...(await read())].map(([path, { length }]) => reportRefusal(`${snapshot.root}/${path}`, length)).find(Boolean);
+
   const prompt = async ({ contextWindow, ...standing }: Standing): Promise<string> => {
-    // What sent the work here is always shown, whatever `inputs` lists.
-    const lastRun = snapshot.definitions.workflows.get(project.workflow)?.nodes.get(trail.at(-2)?.node ?? "");
-    const logs = [
-      check?.report,
-      trail.at(-2)?.by === "CI" && CI_REPORT,
-      lastRun?.kind === "run" && (lastRun.output ?? `${lastRun.id}.md`),
-    ].filter((name): name is string => !!name);
-    const names = (node.inputs ? [...node.inputs, `${node.id}-notes.md`] : written).filter(
-      (name) => !logs.includes(name),
-    );
-    const [reports, outputs] = await Promise.all([
-      readReports(snapshot, project.id, names),
-      readReports(snapshot, project.id, logs),
-    ]);
+    const files = await read();
+    const [reports, outputs] = [textsOf(files, project.id, names), textsOf(files, project.id, logs)];
     const steps = step && { own: step, all: todosOf(snapshot.state.todos, project.id) };
     // At about three characters a token, the reports get up to a third of the window.
     return phasePrompt({ project, node, reports, outputs, steps, room: contextWindow, ...standing });
   };
   const visit = visitsTo(trail, node.id);
-  return { branch, name: project.id, demands, place: { node: node.id, visit, attempt: job.attempt }, prompt };
+  return { branch, name: project.id, demands, place: { node: node.id, visit, attempt: job.attempt }, prompt, refusal };
 }
 
-async function readReports(snapshot: Snapshot, project: string, names: string[]): Promise<Map<string, string>> {
-  const contents = await snapshot.readState(names.map((name) => reportFile(project, name)));
-  return new Map([...contents].map(([path, bytes]) => [path.slice(project.length + 1), textOf(bytes)]));
+function textsOf(files: Map<string, Buffer>, project: string, names: string[]): Map<string, string> {
+  return new Map(
+    names.flatMap((name) => {
+      const bytes = files.get(reportFile(project, name));
+      return bytes ? [[name, reportText(name, bytes)]] : [];
+    }),
+  );
 }

@@ -26,6 +26,8 @@ import type { Work } from "./work-job.ts";
 export async function runBot(work: Work): Promise<JobEnding> {
   const { around, job, snapshot, submit, account } = work;
   const assignment = job.cause === "chat" ? await chatAssignment(work) : assignmentOf(job, snapshot);
+  const refusal = await assignment.refusal?.();
+  if (refusal) return { kind: "failed", fault: "stuck", error: refusal };
   const { bot, writes, pullInto } = assignment;
   const claim = watchClaim(around, job);
   const branch = assignment.branch ?? (writes ? await newBranch(work, assignment.name) : undefined);

@@ -1,10 +1,12 @@
 import { openSkill, skillNamed } from "../../agent/extensions/open-skill.ts";
 import { asData, shareRoom } from "../../agent/prompt/as-data.ts";
 import { joinSections } from "../../agent/prompt/sections.ts";
+import { Failure } from "../../core/failure.ts";
 import { INBOX, reportFile } from "../../core/layout.ts";
 import type { Job } from "../../core/records.ts";
+import { reportRefusal } from "../../core/report-limit.ts";
 import { inputsOf } from "../../core/schedules/schedule-facts.ts";
-import { textOf } from "../../files/text-of.ts";
+import { reportText } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 const MOST_INPUTS = 100;
@@ -16,8 +18,13 @@ export async function schedulePrompt(job: Job, snapshot: Snapshot, contextWindow
   const reports = [
     ...(await snapshot.readState([...earlier, ...inputsOf(snapshot.state, inputs).keys()].slice(0, MOST_INPUTS))),
   ];
+  // The new text replaces the old one, so a bot that has not seen that must not write it.
+  const [refusal] = reports.flatMap(
+    ([path, { length }]) => (earlier.includes(path) && reportRefusal(path, length)) || [],
+  );
+  if (refusal) throw new Failure(refusal);
   const texts = shareRoom(
-    reports.map(([, bytes]) => textOf(bytes)),
+    reports.map(([path, bytes]) => reportText(path, bytes)),
     Math.min(contextWindow, MOST_ROOM),
   );
   const standing = output

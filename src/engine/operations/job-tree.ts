@@ -3,6 +3,7 @@ import { readStep, type Step } from "../../core/audit/step.ts";
 import { reportFile } from "../../core/layout.ts";
 import { type Job, numbered } from "../../core/records.ts";
 import { briefSpend } from "../../core/spend.ts";
+import { reportText } from "../../files/text-of.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 import { findJob, listJobs, newestCopies, spawnedJobs } from "./read-jobs.ts";
@@ -94,7 +95,8 @@ async function outputOf(snapshot: Snapshot, { exit_code, project = "", report, n
   if (!exit_code || !report || numbered(trail).findLast((step) => step.node === node)?.number !== visit)
     return undefined;
   const path = reportFile(project, report);
-  const text = (await snapshot.readState([path])).get(path)?.toString();
+  const bytes = (await snapshot.readState([path])).get(path);
+  const text = bytes && reportText(report, bytes);
   const [first, ...rest] = text?.trimEnd().split("\n") ?? [];
   return first && [first, ...rest.slice(-OUTPUT_LINES)].join("\n");
 }

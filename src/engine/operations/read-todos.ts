@@ -3,7 +3,7 @@ import { INBOX, reportFile } from "../../core/layout.ts";
 import { TODO_STATUSES, TODO_SYMBOLS, type Todo, type TodoStatus } from "../../core/records.ts";
 import { suggest } from "../../core/suggest.ts";
 import { byPriority } from "../../core/todos/todo-graph.ts";
-import { textOf } from "../../files/text-of.ts";
+import { reportText } from "../../files/text-of.ts";
 import { listArchive } from "../../store/find-archived.ts";
 import type { Repository } from "../../store/repository.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -39,7 +39,7 @@ function statusNamed(typed: string): TodoStatus {
 
 export async function readTodoReport({ readState }: Snapshot, { project, report }: Todo): Promise<string | undefined> {
   const [bytes] = report ? (await readState([reportFile(project, report)])).values() : [];
-  return bytes && textOf(bytes);
+  return bytes && reportText(report ?? "", bytes);
 }
 
 /** A todo with the text of its report, from the archive if it is no longer live. */
@@ -55,5 +55,5 @@ export async function showTodo(repository: Repository, snapshot: Snapshot, name:
     bytes && (await import("../../files/read-file.ts")).readFile("todo", `${INBOX}/todos/${name}.md`, bytes).value;
   const todo = old ?? todoNamed(snapshot, name);
   const oldReport = await read(old?.report);
-  return { todo, report: oldReport ? textOf(oldReport) : await readTodoReport(snapshot, todo) };
+  return { todo, report: oldReport ? reportText(old?.report ?? "", oldReport) : await readTodoReport(snapshot, todo) };
 }

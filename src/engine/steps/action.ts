@@ -3,6 +3,7 @@ import { reportFile } from "../../core/layout.ts";
 import { commandOf } from "../../core/projects/reach-run.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import { currentRound, type Gate, hasEnded, type Project } from "../../core/records.ts";
+import { reportRefusal } from "../../core/report-limit.ts";
 import { waysOn } from "../../core/steps/ways-on.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
@@ -48,7 +49,9 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
   const files = await snapshot.readState(
     [...inputs, ...(previous?.file ? [previous.file] : [])].map((name) => reportFile(run.id, name)),
   );
-  const textOf = (name: string) => files.get(reportFile(run.id, name))?.toString().trimEnd();
+  const refusalOf = (path: string) => reportRefusal(`${snapshot.root}/${path}`, files.get(path)?.length ?? 0);
+  const textOf = (name: string, path = reportFile(run.id, name)) =>
+    refusalOf(path) ?? files.get(path)?.toString().trimEnd();
   const previousResult = (previous?.file && textOf(previous.file)) || previous?.result;
   const action = (type: Action["type"], task: string, more?: Partial<Action>): Action => ({
     type,
@@ -73,6 +76,9 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
       { gate: shown },
     );
   }
+
+  const refusal = inputs.map((name) => refusalOf(reportFile(run.id, name))).find(Boolean);
+  if (refusal) return action("wait", `Stop here. ${refusal} Then \`flow run ${run.id}\` goes on.`);
 
   const ways = waysOn(node).map(({ condition, next }) => ({ condition, next }));
   const read = inputs.flatMap((name) => (textOf(name) ? [[name, textOf(name)]] : []));

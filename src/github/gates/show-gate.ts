@@ -3,6 +3,7 @@ import type { ThreadSeen } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate } from "../../core/records.ts";
+import { reportText } from "../../files/text-of.ts";
 import { isOurs } from "../authors.ts";
 import type { Forge } from "../forge.ts";
 import { isRefusal } from "../rest/refusal.ts";
@@ -30,7 +31,7 @@ export async function showGate(gate: Gate, showing: Showing): Promise<Shown> {
   const workflow = project && workflowOf(snapshot.definitions, project);
   const contents = await snapshot.readState(gate.reports.flatMap(({ copy, previous }) => [copy, previous ?? copy]));
   const texts = new Map<string, string>();
-  for (const [path, bytes] of contents) texts.set(path, await redact(bytes.toString()));
+  for (const [path, bytes] of contents) texts.set(path, await redact(reportText(path, bytes)));
   const linkTo = (path: string) => fileUrl(forge.url, snapshot.branch, `${snapshot.root}/${path}`);
   const render = async (more: Partial<GateView> = {}) => {
     const { title, body } = renderGate({ gate, project, workflow, texts, linkTo, ...more });
