@@ -157,3 +157,15 @@ test("any text gives a value or a problem", () => {
     { seed: 2, numRuns: 3000 },
   );
 });
+
+test("text in double quotes reads the same whether or not it could stand in single ones", () => {
+  const front = `# Not simple.\na: " x, y "\nb: "it's"\nc: "x\\ty"\nd: "x\n  y"\ne: "null"\nf: |-\n  "x"\n`;
+  expect(readDocument("a.md", Buffer.from(`---\n${front}---\n`)).value.data).toEqual({
+    a: " x, y ",
+    b: "it's",
+    c: "x\ty",
+    d: "x y",
+    e: "null",
+    f: '"x"',
+  });
+});

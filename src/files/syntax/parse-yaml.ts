@@ -1,4 +1,4 @@
-import { Composer, type Document, Lexer, LineCounter, type ParsedNode, Parser, visit, type YAMLError } from "yaml";
+import { Composer, CST, type Document, Lexer, LineCounter, type ParsedNode, Parser, visit, type YAMLError } from "yaml";
 import { refuseConflictInYaml } from "./conflicts.ts";
 import { Flaw } from "./flaw.ts";
 
@@ -36,9 +36,10 @@ function compose(source: string, firstLine: number) {
   lines.addNewLine(0);
   // Feeding the parser by hand stops it at a limit, before the composer recurses.
   function* tokens() {
-    let count = 0;
+    let [count, previous] = [0, ""];
     for (const lexeme of new Lexer().lex(source)) {
-      yield* parser.next(lexeme);
+      yield* parser.next(previous === CST.SCALAR ? lexeme : singleQuoted(lexeme));
+      previous = lexeme;
       if (parser.stack.length > MAX_DEPTH + 2) throw new Flaw(lineAt(parser.offset), TOO_DEEP);
       if (++count > MAX_TOKENS) {
         throw new Flaw(lineAt(parser.offset), "The YAML has more than 200,000 tokens. Split it or shorten it.");
@@ -56,6 +57,11 @@ function compose(source: string, firstLine: number) {
   }
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   return { document, lineAt, error };
+}
+
+/** The library builds a double-quoted text a character at a time, and the collector then has to keep every piece. */
+function singleQuoted(lexeme: string): string {
+  return /^"[^"'\\\r\n]*"$/.test(lexeme) ? `'${lexeme.slice(1, -1)}'` : lexeme;
 }
 
 /** The library makes an Error of every fault, and a stack trace for each would take seconds in a file that is all faults. */
