@@ -1,7 +1,7 @@
 import type { Stuck } from "../core/attention.ts";
 import type { WorkflowNode } from "../core/definitions.ts";
+import type { Exit } from "../core/nodes/in-graph.ts";
 import type { Problem } from "../core/problem.ts";
-import type { Exit } from "../core/projects/node-exits.ts";
 import type { Gate, Job, Project, Todo, Visit } from "../core/records.ts";
 import type { Spend } from "../core/spend.ts";
 import type { ScheduleView } from "../engine/operations/schedules.ts";
@@ -105,6 +105,7 @@ export interface GraphNode {
   id: string;
   kind: WorkflowNode["kind"];
   label: string;
+  sign?: string;
   actor: string;
   task: string;
   exits: Exit[];

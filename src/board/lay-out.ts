@@ -1,5 +1,6 @@
 import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
 import type { Workflow, WorkflowNode } from "../core/definitions.ts";
+import { kindOf } from "../core/nodes/kinds.ts";
 import { actorAt, exitsOf, wayAhead } from "../core/projects/node-exits.ts";
 import { titleOf } from "../core/title.ts";
 import type { Graph, GraphNode, Point } from "./board.ts";
@@ -51,7 +52,8 @@ export function layOut(workflow: Workflow): Graph | undefined {
   const placed = nodes.map((node): GraphNode => {
     const { id, kind } = node;
     const { x, y } = graph.node(key(id));
-    const about = { label: labelOf(id), actor: actorAt(node), task: taskOf(node), exits: exitsOf(node) };
+    const { sign, text } = kindOf(node).looks;
+    const about = { label: labelOf(id), sign, actor: actorAt(node), task: text?.(node) ?? "", exits: exitsOf(node) };
     return { id, kind, ...about, x: x + shift, y, width, height: NODE_HEIGHT };
   });
   const toLane = (id: string, target: string, side: 1 | -1) =>
@@ -115,9 +117,4 @@ function labelOf(id: string): string {
 function widthOf(label: string): number {
   const places = [...label].reduce((sum, char) => sum + (char > "\u2e7f" ? 2 : 1), 0);
   return Math.max(132, Math.ceil(places * CHARACTER_WIDTH) + 44);
-}
-
-function taskOf(node: WorkflowNode): string {
-  if (node.kind === "run") return node.command.kind === "own" ? node.command.command.run : "The `check` command.";
-  return node.kind === "end" ? "" : node.task;
 }

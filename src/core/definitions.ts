@@ -1,3 +1,4 @@
+import type { GRAPH } from "./nodes/graph.ts";
 import type { Schedule } from "./records.ts";
 import type { Channel } from "./target.ts";
 
@@ -139,53 +140,4 @@ export const ANY_WORKFLOW = "any";
 export const PROJECT_EVENTS = ["finished", "failed", "blocked", "cancelled"] as const;
 export type ProjectEvent = (typeof PROJECT_EVENTS)[number];
 
-export type WorkflowNode = TaskNode | GateNode | RunNode | EndNode;
-
-interface NodeBase {
-  id: string;
-  line: number;
-  maxVisits: number;
-}
-
-/** With neither `next` nor `branches`, the node is terminal: the project ends once its task is done. */
-export interface TaskNode extends NodeBase {
-  kind: "task";
-  bot: string;
-  task: string;
-  output?: string;
-  /** Left out, all earlier reports. */
-  inputs?: string[];
-  executor: "inline" | "subagent";
-  /** The job hands in steps, which become part of its report. */
-  steps: boolean;
-  /** The node works through the project's todos, after making them from the steps in `from`. */
-  todos?: { from?: string };
-  next?: string;
-  branches: { condition: string; next: string }[];
-}
-
-/** A `pr` gate with a report to review shows that report. With none it shows the work branch. */
-export interface GateNode extends NodeBase {
-  kind: "gate";
-  gate: "issue" | "pr";
-  task: string;
-  review: string[];
-  approvals: number;
-  /** Left out, the gate is terminal: approval ends the project. */
-  next?: string;
-  onChanges?: string;
-  onReject?: string;
-}
-
-export interface RunNode extends NodeBase {
-  kind: "run";
-  command: { kind: "own"; command: Command } | { kind: "setting"; setting: "check" };
-  output?: string;
-  next?: string;
-  /** `failure` stands for every code but 0 that has no branch of its own. */
-  branches: { exitCode: number | "failure"; next: string }[];
-}
-
-export interface EndNode extends NodeBase {
-  kind: "end";
-}
+export type WorkflowNode = Parameters<(typeof GRAPH)[keyof typeof GRAPH]["exits"]>[0];

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { nearest } from "../core/suggest.ts";
 import { reportName, reportNames } from "./shared-schemas.ts";
 import type { Path } from "./syntax/yaml-data.ts";
+import { TARGET_KEYS } from "./workflow-node.ts";
 
 // All of this reads the file's own data, so that a node with other faults is checked too.
 type Data = Record<string, unknown>;
@@ -16,7 +17,7 @@ interface Mention {
 export function targetsIn(data: Data): Mention[] {
   const branches = Array.isArray(data.branches) ? data.branches : [];
   return [
-    ...["next", "on_changes", "on_reject"].map((key) => ({ name: data[key], path: [key] })),
+    ...TARGET_KEYS.map((key) => ({ name: data[key], path: [key] })),
     ...branches.map((branch, index) => ({ name: branch.next, path: ["branches", index, "next"] })),
   ].flatMap(({ name, path }) => (typeof name === "string" && name.trim() ? [{ name: name.trim(), path }] : []));
 }

@@ -5,33 +5,18 @@ import type { Parsed, Problem } from "../core/problem.ts";
 import { nearest, suggest } from "../core/suggest.ts";
 import { check, conclude, fields, MOST_PROBLEMS } from "./check.ts";
 import { type Document, readYaml } from "./document.ts";
+import type { NodeContext } from "./node-syntax.ts";
 import { flag, list, quote, text } from "./scalars.ts";
 import { defined, filledText } from "./shared-schemas.ts";
 import type { Path } from "./syntax/yaml-data.ts";
 import { reportsReadBy, reportsWrittenBy, targetsIn, unreachable } from "./workflow-graph.ts";
-import {
-  CONDITION_BRANCH,
-  EXIT_BRANCH,
-  type Kind,
-  kindOf,
-  NODE_SCHEMAS,
-  type NodeContext,
-  nodeOf,
-} from "./workflow-node.ts";
+import { BRANCH_KEYS, kindOf, NODE_ENTRIES, nodeOf, SYNTAX, TARGET_KEYS } from "./workflow-node.ts";
 
 export const MAX_NODES = 500;
 const NODE_ID = /^[\p{L}\p{M}\p{N}_-]{1,60}$/u;
-const NODE_ENTRIES: v.ObjectEntries = Object.assign({}, ...Object.values(NODE_SCHEMAS).map(({ entries }) => entries));
 const NODE_KEYS = Object.keys(NODE_ENTRIES);
 /** Without one of these, a node would seem to be a dead end, to have no way out of a loop, or to write no report. */
-const SHAPING_KEYS = ["next", "branches", "terminal", "on_changes", "on_reject", "output"];
-const BRANCH_KEYS = Object.keys({ ...CONDITION_BRANCH.entries, ...EXIT_BRANCH.entries });
-const KIND_NAMES: Record<Kind, string> = {
-  task: "a bot's task",
-  gate: "a gate",
-  run: "a command",
-  end: "a terminal node with no task",
-};
+const SHAPING_KEYS = [...TARGET_KEYS, "branches", "terminal", "output"];
 
 type Data = Record<string, unknown>;
 const isData = (value: unknown): value is Data => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -124,7 +109,7 @@ function refuser(reading: Reading, id: string): NodeContext["refuse"] {
 function readNode(reading: Reading, id: string, data: Data, bot: string): WorkflowNode | undefined {
   const path = ["nodes", id];
   const kind = kindOf(data);
-  const schema = NODE_SCHEMAS[kind];
+  const { schema } = SYNTAX[kind];
   const document = { ...reading.document, data: { nodes: { [id]: data } } };
   const { value, problems } = check(schema, document, reading.file, path);
   reading.problems.push(...problems);
@@ -136,11 +121,11 @@ function readNode(reading: Reading, id: string, data: Data, bot: string): Workfl
 }
 
 function checkNodeKeys(reading: Reading, path: Path, written: Data): Data {
-  const kind = kindOf(withoutSlips(written, { ...NODE_ENTRIES, ...NODE_SCHEMAS[kindOf(written)].entries }));
-  const owner = KIND_NAMES[kind];
-  const data = checkKeys(reading, path, written, NODE_SCHEMAS[kind].entries, { keys: NODE_KEYS, owner });
-  if (!Array.isArray(data.branches)) return data;
-  const { entries } = kind === "run" ? EXIT_BRANCH : CONDITION_BRANCH;
+  const kind = kindOf(withoutSlips(written, { ...NODE_ENTRIES, ...SYNTAX[kindOf(written)].schema.entries }));
+  const { name: owner, schema, branch } = SYNTAX[kind];
+  const data = checkKeys(reading, path, written, schema.entries, { keys: NODE_KEYS, owner });
+  if (!branch || !Array.isArray(data.branches)) return data;
+  const { entries } = branch;
   const elsewhere = { keys: BRANCH_KEYS, owner: `a branch of ${owner}` };
   const branches = data.branches.map((branch, index) =>
     isData(branch) ? checkKeys(reading, [...path, "branches", index], branch, entries, elsewhere) : branch,

@@ -1,5 +1,5 @@
-import type { TaskNode } from "../../core/definitions.ts";
 import type { ChangedFile } from "../../core/git-terms.ts";
+import type { TaskNode } from "../../core/nodes/graph/task.ts";
 import { type Project, type Todo, visitNumber } from "../../core/records.ts";
 import { STEPS_FORMAT } from "../../core/todos/read-steps.ts";
 import { asData, shareRoom } from "./as-data.ts";

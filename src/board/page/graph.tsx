@@ -1,7 +1,5 @@
 import { numbered, visitsTo } from "../../core/records.ts";
-import type { BoardProject, Graph, GraphNode, Point } from "../board.ts";
-
-const SIGNS: Record<GraphNode["kind"], string> = { task: "", gate: "◆", run: "$", end: "" };
+import type { BoardProject, Graph, Point } from "../board.ts";
 
 interface Props {
   graph: Graph;
@@ -41,7 +39,7 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
             />
           ))}
         </svg>
-        {nodes.map(({ id, kind, label, x, y, width, height }) => {
+        {nodes.map(({ id, kind, label, sign, x, y, width, height }) => {
           const visits = visitsTo(project.trail, id);
           const isHere = id === project.phase;
           return (
@@ -61,7 +59,7 @@ export function WorkflowGraph({ graph: { width, height, nodes, edges }, project,
               }}
               onClick={() => onPick(id)}
             >
-              <span aria-hidden="true">{visits > 0 && !isHere ? "✓" : SIGNS[kind]}</span>
+              <span aria-hidden="true">{visits > 0 && !isHere ? "✓" : sign}</span>
               {label}
               {visits > 1 && <small>{visits}</small>}
             </button>

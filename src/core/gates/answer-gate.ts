@@ -1,11 +1,11 @@
 import { answerForMessages } from "../channels/hold-messages.ts";
-import type { GateNode } from "../definitions.ts";
 import { type Draft, gateMarked, gatesOf, nodeOf, say } from "../draft.ts";
 import type { Fact, GateAnswered } from "../facts.ts";
 import { todayOf } from "../jobs/budget.ts";
 import { queueJob } from "../jobs/queue-job.ts";
 import { requestedId } from "../jobs/request-job.ts";
 import { abortJob } from "../jobs/void-job.ts";
+import type { GateNode } from "../nodes/graph/gate.ts";
 import { addNote, endProject, enter, markApproved } from "../projects/move-project.ts";
 import { reworkNode } from "../projects/reach-gate.ts";
 import type { Gate, Project } from "../records.ts";

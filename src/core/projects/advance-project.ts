@@ -1,12 +1,9 @@
 import type { WorkflowNode } from "../definitions.ts";
 import { type Draft, gatesOf, jobsOf, nodeOf } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
-import { queuePhase } from "../jobs/queue-job.ts";
+import { kindOf } from "../nodes/kinds.ts";
 import { currentRound, hasEnded, isLive, type Project, visitsTo } from "../records.ts";
-import { workThroughTodos } from "../todos/work-through.ts";
-import { enter, setStatus } from "./move-project.ts";
-import { reachGate } from "./reach-gate.ts";
-import { commandOf, reachRun } from "./reach-run.ts";
+import { setStatus } from "./move-project.ts";
 import { repairProject } from "./repair-project.ts";
 
 /** Sees to it that a live project has a job, a gate or a caller, and that its status says which. */
@@ -17,7 +14,7 @@ export function advanceProject(draft: Draft, project: Project): void {
     visit = project.progress.trail.length;
     const node = nodeOf(draft, project);
     if (gatesOf(draft, project).some(({ reason }) => reason === "chain")) break;
-    if (node?.kind === "end") enter(draft, project, undefined);
+    if (node?.kind === "end") kindOf(node).reach(draft, project, node);
     else if (project.status === "paused" || gatesOf(draft, project).length > 0) break;
     else if (!node && project.mode === "step") break;
     else if (!node) repairProject(draft, project);
@@ -43,22 +40,8 @@ function isWithinVisits(draft: Draft, project: Project, node: WorkflowNode): boo
   return false;
 }
 
-function startNode(draft: Draft, project: Project, node: Exclude<WorkflowNode, { kind: "end" }>): void {
-  const isWork = node.kind === "task" || (node.kind === "run" && commandOf(node, draft.definitions.settings));
-  if (project.mode === "step" && isWork) return;
-  if (node.kind === "task" && node.todos && workThroughTodos(draft, project, node) === "handled") return;
-  if (jobsOf(draft, project).some(isLive)) return;
-  switch (node.kind) {
-    case "task":
-      queuePhase(draft, project, { bot: project.bot ?? node.bot });
-      break;
-    case "run":
-      reachRun(draft, project, node);
-      break;
-    case "gate":
-      reachGate(draft, project, node);
-      break;
-    default:
-      node satisfies never;
-  }
+function startNode(draft: Draft, project: Project, node: WorkflowNode): void {
+  const { step, oversee, reach } = kindOf(node);
+  if (project.mode === "step" && step && !step.isIdle?.(node, draft.definitions.settings)) return;
+  if (!oversee?.(draft, project, node) && !jobsOf(draft, project).some(isLive)) reach(draft, project, node);
 }

@@ -1,40 +1,17 @@
 import type { Workflow, WorkflowNode } from "../definitions.ts";
+import { GRAPH } from "../nodes/graph.ts";
+import type { Exit, InGraph } from "../nodes/in-graph.ts";
 import { currentRound, hasEnded, type Project } from "../records.ts";
 
-/** A way out of a node. A `detour` is taken when a person or a command says no. */
-export interface Exit {
-  to: string;
-  when?: string;
-  detour: boolean;
-}
+const inGraph = ({ kind }: WorkflowNode): InGraph<WorkflowNode> => GRAPH[kind];
 
 /** The usual way comes first. */
 export function exitsOf(node: WorkflowNode): Exit[] {
-  const exit = (to: string | undefined, when?: string, detour = false) => (to ? [{ to, when, detour }] : []);
-  switch (node.kind) {
-    case "end":
-      return [];
-    case "task":
-      return [...node.branches.flatMap(({ next, condition }) => exit(next, condition)), ...exit(node.next)];
-    case "gate":
-      return [
-        ...exit(node.next, node.gate === "pr" ? "merged" : "approved"),
-        ...exit(node.onChanges, "changes", true),
-        ...exit(node.onReject, "rejected", true),
-      ];
-    case "run":
-      return [
-        ...node.branches.flatMap(({ next, exitCode }) =>
-          exit(next, exitCode === "failure" ? "fails" : `exit ${exitCode}`, exitCode !== 0),
-        ),
-        ...exit(node.next),
-      ].sort((a, b) => Number(a.detour) - Number(b.detour));
-  }
+  return inGraph(node).exits(node);
 }
 
-/** A gate with no `next` ends the project on approval, whatever detours it has. */
 export function canEndAt(node: WorkflowNode): boolean {
-  return node.kind === "gate" ? !node.next : exitsOf(node).length === 0;
+  return inGraph(node).canEnd?.(node) ?? exitsOf(node).length === 0;
 }
 
 /** The nodes after `from` on the way to an end, taking at each the first exit that leads to one. */
@@ -66,14 +43,5 @@ export function placeOf(project: Project, workflow: Workflow | undefined): { beh
 
 /** Who or what acts at a node. */
 export function actorAt(node: WorkflowNode, project?: Pick<Project, "bot" | "mode">): string {
-  switch (node.kind) {
-    case "task":
-      return project?.mode === "step" ? "the caller" : (project?.bot ?? node.bot);
-    case "gate":
-      return node.gate === "pr" ? "a person merges" : "a person approves";
-    case "run":
-      return "a command";
-    case "end":
-      return "";
-  }
+  return inGraph(node).actor(node, project);
 }

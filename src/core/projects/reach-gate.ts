@@ -1,10 +1,10 @@
-import type { GateNode } from "../definitions.ts";
 import { digest } from "../digest.ts";
 import { blobAt, type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { Offered } from "../facts.ts";
 import { postNotice } from "../gates/notices.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
 import { reportFile } from "../layout.ts";
+import type { GateNode } from "../nodes/graph/gate.ts";
 import { indent } from "../plain-text.ts";
 import { type Offer, type Project, visitNumber } from "../records.ts";
 import { titleOf } from "../title.ts";

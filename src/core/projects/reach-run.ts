@@ -1,9 +1,10 @@
-import type { Command, RunNode, Settings } from "../definitions.ts";
+import type { Command, Settings } from "../definitions.ts";
 import { type Draft, nodeOf, say, tell } from "../draft.ts";
 import type { JobEnding } from "../facts.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
 import { reportFile } from "../layout.ts";
+import type { RunNode } from "../nodes/graph/run.ts";
 import { indent } from "../plain-text.ts";
 import type { Job, Project } from "../records.ts";
 import { titleOf } from "../title.ts";

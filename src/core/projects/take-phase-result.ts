@@ -2,9 +2,9 @@ import { type Draft, gatesOf, jobsOf, nodeOf, say } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { afterFailure } from "../jobs/after-failure.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
+import { kindOf } from "../nodes/kinds.ts";
 import { isLive, type Job, type Project } from "../records.ts";
-import { addReport, enter, recordResult } from "./move-project.ts";
-import { followExit } from "./reach-run.ts";
+import { addReport, enter } from "./move-project.ts";
 import { safeNodes } from "./repair-project.ts";
 
 /** Code picks the next step: the job's typed result, held against its node. */
@@ -28,20 +28,10 @@ export function takePhaseResult(draft: Draft, job: Job): void {
 
 function takeSuccess(draft: Draft, project: Project, job: Job): void {
   const node = nodeOf(draft, project);
-  if (node?.kind === "run" && job.exit_code !== undefined) {
-    recordResult(project, "a command", job.result);
-    followExit(draft, project, node, { code: job.exit_code, report: job.report });
-    return;
-  }
-  const branch = node?.kind === "task" ? node.branches[(job.branch ?? 0) - 1] : undefined;
-  if (node?.kind !== "task" || !job.bot || (node.branches.length > 0 && !branch)) {
-    // Whatever the node now is, the project starts on it afresh.
-    say(draft, project.id, `the result of ${job.node} no longer fits the workflow`);
-    if (node) enter(draft, project, node.id);
-    return;
-  }
-  recordResult(project, job.bot, job.result);
-  enter(draft, project, branch?.next ?? node.next);
+  if (node && kindOf(node).takeResult?.(draft, project, node, job)) return;
+  // Whatever the node now is, the project starts on it afresh.
+  say(draft, project.id, `the result of ${job.node} no longer fits the workflow`);
+  if (node) enter(draft, project, node.id);
 }
 
 function takeRepair(draft: Draft, project: Project, job: Job): void {

@@ -1,8 +1,8 @@
 import { type Draft, gatesOf, nodeOf, say } from "../draft.ts";
 import type { RunRequested, RunReset, StepTaken, WorkflowCopy } from "../facts.ts";
 import { reportFile, resultFile, workflowFile } from "../layout.ts";
+import { kindOf } from "../nodes/kinds.ts";
 import { addReport, enter, recordResult, setStatus } from "../projects/move-project.ts";
-import { followExit } from "../projects/reach-run.ts";
 import { beginProject, isSlugTaken } from "../projects/request-project.ts";
 import { withNodeMap, workflowOf } from "../projects/workflow-of.ts";
 import { hasEnded, newProgress, type Project, visitNumber } from "../records.ts";
@@ -48,27 +48,26 @@ export function takeStep(draft: Draft, step: StepTaken): void {
   const node = nodeOf(draft, project);
   const { progress } = project;
   const visit = progress.trail.at(-1);
-  if (!visit || step.visit !== visitNumber(progress) || (node?.kind !== "task" && node?.kind !== "run")) return;
-  const branch = node.kind === "task" ? node.branches[(step.branch ?? 0) - 1] : undefined;
-  if (node.kind === "task" && node.branches.length > 0 && !branch) return;
+  const stepping = node && kindOf(node).step;
+  const route = node && stepping?.route(node, step);
+  if (!node || !route || !visit || step.visit !== visitNumber(progress)) return;
 
-  const { result, exitCode } = step;
+  const { result } = step;
   const isLong = result.length > LONGEST_IN_TRAIL;
   progress.last_step = step.key;
   recordResult(project, step.by, (isLong ? titleOf(result, LONGEST_IN_TRAIL / 2) : result) || undefined);
-  visit.branch = exitCode === undefined ? branch?.condition : `exit code ${exitCode}`;
+  visit.branch = route.label;
   if (isLong) {
     visit.file = resultFile(step.visit, node.id);
     draft.files.set(reportFile(project.id, visit.file), { text: `${result}\n` });
   }
-  const report = result ? node.output : undefined;
+  const report = result ? stepping?.output(node) : undefined;
   if (report) {
     draft.files.set(reportFile(project.id, report), { text: `${result}\n` });
     addReport(project, report);
   }
   say(draft, project.id, `${node.id} done by ${step.by}`);
-  if (node.kind === "run") followExit(draft, project, node, { code: exitCode ?? 0, report });
-  else enter(draft, project, branch?.next ?? node.next);
+  route.follow(draft, project, report);
 }
 
 /** Back to the start. The trail stays, and visits are counted afresh. */

@@ -1,9 +1,9 @@
 import { counted } from "../counted.ts";
-import type { TaskNode } from "../definitions.ts";
 import { blobAt, type Draft, jobsOf, say, textAt } from "../draft.ts";
 import { blockProject } from "../gates/open-gate.ts";
 import { queuePhase } from "../jobs/queue-job.ts";
 import { reportFile, todoFile } from "../layout.ts";
+import type { TaskNode } from "../nodes/graph/task.ts";
 import { enter } from "../projects/move-project.ts";
 import { isLive, type Project, type Todo, todoKey, visitNumber } from "../records.ts";
 import { reportRefusal } from "../report-limit.ts";

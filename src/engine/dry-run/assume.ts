@@ -1,5 +1,7 @@
-import type { TaskNode, WorkflowNode } from "../../core/definitions.ts";
+import type { WorkflowNode } from "../../core/definitions.ts";
 import { Failure } from "../../core/failure.ts";
+import type { TaskNode } from "../../core/nodes/graph/task.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
 import { suggest } from "../../core/suggest.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
@@ -13,26 +15,7 @@ export function errand(id: string, conditions: string[] = []): TaskNode {
 }
 
 function choicesAt(node: WorkflowNode): string[] {
-  switch (node.kind) {
-    case "task":
-      return [
-        ...(node.branches.length > 0 ? node.branches.map((_, index) => `${index + 1}`) : ["done", "noop"]),
-        "blocked",
-        "failed",
-      ];
-    case "gate":
-      return ["approve", "changes", "reject"];
-    case "run":
-      return [
-        ...new Set([
-          "0",
-          "1",
-          ...node.branches.flatMap(({ exitCode }) => (exitCode === "failure" ? [] : `${exitCode}`)),
-        ]),
-      ];
-    case "end":
-      return [];
-  }
+  return kindOf(node).rehearsal?.outcomes(node) ?? [];
 }
 
 export function checkAssumptions(assumptions: Assumptions, { definitions, state }: Snapshot): void {

@@ -1,9 +1,9 @@
 import { addressOf } from "../../core/channels/address.ts";
 import { bodyOf } from "../../core/channels/announce-gates.ts";
-import type { WorkflowNode } from "../../core/definitions.ts";
-import type { Fact, JobEnding, Verdict } from "../../core/facts.ts";
+import type { Fact, Verdict } from "../../core/facts.ts";
 import { canWrite } from "../../core/jobs/can-write.ts";
 import { approvedFile, branchOf } from "../../core/layout.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
 import type { Effect } from "../../core/plan.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import type { Gate, Message, Offer } from "../../core/records.ts";
@@ -112,8 +112,10 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
       const node = job.cause === "phase" ? nodeOf(snapshot, job) : errand(todo?.id ?? job.cause, job.choices);
       if (!assume || !node) return undefined;
       const outcome = assume(job.project ?? "", node);
+      const assumed = kindOf(node).rehearsal?.job?.(node, outcome);
+      if (!assumed) return undefined;
       const doer = job.cause === "route" ? likelyDoer(snapshot) : undefined;
-      steps.push({ kind: "assumed", subject: job.id, outcome: doer ? `all go to ${doer}` : describe(node, outcome) });
+      steps.push({ kind: "assumed", subject: job.id, outcome: doer ? `all go to ${doer}` : assumed.words });
       const todos = doer ? job.todos.map((key) => ({ kind: "update" as const, key, fields: { bot: doer } })) : [];
 
       const bot = snapshot.definitions.bots.get(job.bot ?? "");
@@ -127,7 +129,7 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
         kind: "job-ended",
         job: job.id,
         nonce: job.claim?.nonce ?? "",
-        ending: endingAs(node, outcome),
+        ending: assumed.ending,
         todos,
         ...used,
       };
@@ -138,23 +140,4 @@ export function rehearsalWorld(request: DryRunRequest, repository: Repository, s
 function likelyDoer({ definitions }: Snapshot): string | undefined {
   const doers = doersOf(definitions).map(({ id }) => id);
   return doers.find((id) => id === "project-worker") ?? doers[0];
-}
-
-function describe(node: WorkflowNode, outcome: string): string {
-  if (node.kind === "run") return `exit code ${outcome}`;
-  const branch = node.kind === "task" ? node.branches[Number(outcome) - 1] : undefined;
-  return branch ? `branch ${outcome}, ${branch.condition}` : outcome;
-}
-
-function endingAs(node: WorkflowNode, outcome: string): JobEnding {
-  if (node.kind === "run")
-    return { kind: "exited", command: `(the command of ${node.id})`, code: Number(outcome), output: "" };
-  if (outcome === "failed") return { kind: "failed", fault: "error", error: "(an error)" };
-  return {
-    kind: "finished",
-    outcome: outcome === "blocked" || outcome === "noop" ? outcome : "done",
-    summary: `(the summary of ${node.id})`,
-    branch: Number(outcome) || undefined,
-    report: node.kind === "task" && node.output ? `(the text of ${node.output})` : undefined,
-  };
 }

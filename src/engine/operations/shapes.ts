@@ -4,6 +4,8 @@ import { isModule, toolsFolder } from "../../agent/extensions/grants.ts";
 import type { WorkflowNode } from "../../core/definitions.ts";
 import { Failure, messageOf } from "../../core/failure.ts";
 import { projectFile, recordFile, SETTINGS_FILE } from "../../core/layout.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
+import { exitsOf } from "../../core/projects/node-exits.ts";
 import { allSchedules } from "../../core/schedules/all-schedules.ts";
 import { titleOf } from "../../core/title.ts";
 import { readDocument, readYaml } from "../../files/document.ts";
@@ -57,19 +59,9 @@ function shape(kind: Shape["kind"], id: string, file: string, line: number, summ
 }
 
 function describeNode(node: WorkflowNode): string {
-  const to = (...targets: (string | undefined)[]) => [...new Set(targets.filter(Boolean))].join(", ") || "the end";
-  switch (node.kind) {
-    case "task":
-      return `${node.bot}, then ${to(node.next, ...node.branches.map(({ next }) => next))}: ${node.task}`;
-    case "gate":
-      return `${node.gate} gate, then ${to(node.next, node.onChanges, node.onReject)}: ${node.task}`;
-    case "run": {
-      const command = node.command.kind === "own" ? node.command.command.run : `the setting ${node.command.setting}`;
-      return `command, then ${to(node.next, ...node.branches.map(({ next }) => next))}: ${command}`;
-    }
-    case "end":
-      return "the end";
-  }
+  const { title, text } = kindOf(node).looks;
+  const targets = [...new Set(exitsOf(node).map(({ to }) => to))].join(", ") || "the end";
+  return text ? `${title(node)}, then ${targets}: ${text(node)}` : title(node);
 }
 
 /** A built-in tool has no file here, so it is placed where a bot first names it. */

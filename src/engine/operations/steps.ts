@@ -1,7 +1,8 @@
 import type { RunReset, StepTaken, WorkflowCopy } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
 import { hasEnded, type Project, visitNumber } from "../../core/records.ts";
-import { type Choice, choiceAt } from "../../core/steps/ways-on.ts";
+import type { Choice } from "../../core/steps/ways-on.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 import { gateOf, nodeAt } from "../steps/action.ts";
@@ -92,21 +93,18 @@ export async function advanceRun(runtime: Runtime, caller: Caller, step: Step): 
   const run = projectNamed(snapshot, seen.id);
   if (run.phase !== seen.phase) throw overtaken(run);
   const node = nodeAt(snapshot, run);
-  if (run.status !== "active" || node.kind === "gate" || node.kind === "end")
-    return { outcome: before, run, moved: false };
+  const { step: stepping } = kindOf(node);
+  if (run.status !== "active" || !stepping) return { outcome: before, run, moved: false };
 
   const result = given
     .replace(/\r\n?/g, "\n")
     .replace(/^\uFEFF?\n*/, "")
     .trimEnd();
-  if (node.kind === "task" && node.output && !result) {
-    throw new Failure(`The node ${node.id} writes ${node.output}. Give its text as the result of \`flow advance\`.`);
-  }
   return land(runtime, snapshot, {
     kind: "step-taken",
     ...aimedAt(run, caller),
     result,
-    ...choiceAt(node, result, chosen),
+    ...stepping.choose(node, result, chosen),
   });
 }
 

@@ -1,10 +1,9 @@
 import { Failure } from "../../core/failure.ts";
 import { reportFile } from "../../core/layout.ts";
-import { commandOf } from "../../core/projects/reach-run.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
 import { workflowOf } from "../../core/projects/workflow-of.ts";
 import { currentRound, type Gate, hasEnded, type Project } from "../../core/records.ts";
 import { reportRefusal } from "../../core/report-limit.ts";
-import { waysOn } from "../../core/steps/ways-on.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 /** What the caller is to do next. The keys up to `previousResult` are FlowForge's. */
@@ -45,7 +44,8 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
   const { reports, notes } = run.progress;
   const node = hasEnded(run) ? undefined : nodeAt(snapshot, run);
   const previous = currentRound(run.progress).findLast(({ by }) => by !== undefined);
-  const inputs = node?.kind === "task" ? (node.inputs ?? reports) : [];
+  const step = node && kindOf(node).step;
+  const inputs = (node && step?.inputs?.(node, reports)) ?? [];
   const files = await snapshot.readState(
     [...inputs, ...(previous?.file ? [previous.file] : [])].map((name) => reportFile(run.id, name)),
   );
@@ -68,7 +68,7 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
 
   const gate = gateOf(snapshot, run);
   if (run.status === "paused") return action("wait", "The run is paused. Stop here until a person resumes it.");
-  if (gate || node.kind === "gate") {
+  if (gate || !step) {
     const shown = gate && { id: gate.id, reason: gate.reason, title: gate.title, url: gate.url };
     return action(
       "wait",
@@ -80,20 +80,14 @@ export async function actionOf(snapshot: Snapshot, run: Project): Promise<Action
   const refusal = inputs.map((name) => refusalOf(reportFile(run.id, name))).find(Boolean);
   if (refusal) return action("wait", `Stop here. ${refusal} Then \`flow run ${run.id}\` goes on.`);
 
-  const ways = waysOn(node).map(({ condition, next }) => ({ condition, next }));
+  const ways = step.ways(node).map(({ condition, next }) => ({ condition, next }));
   const read = inputs.flatMap((name) => (textOf(name) ? [[name, textOf(name)]] : []));
-  const work = {
+  const { type, task, command } = step.instruct(node, snapshot.definitions.settings, previousResult);
+  return action(type, task, {
     branches: ways.length > 0 ? ways : undefined,
-    output: node.output,
+    output: step.output(node),
     inputs: read.length > 0 ? Object.fromEntries(read) : undefined,
     notes: notes.length > 0 ? notes.map(({ by, node, text }) => ({ by, node, text })) : undefined,
-  };
-  if (node.kind === "run") {
-    const command = commandOf(node, snapshot.definitions.settings)?.run;
-    const task = `Run this in the repository's root, and end your result with the line "Exit code: N":\n\n${command}`;
-    return action("prompt", task, { ...work, command });
-  }
-  if (node.executor === "inline") return action("prompt", node.task, work);
-  // A subagent is handed the task and has seen nothing else.
-  return action("spawn", previousResult ? `${node.task}\n\nPrevious result:\n${previousResult}` : node.task, work);
+    command,
+  });
 }

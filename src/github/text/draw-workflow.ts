@@ -1,4 +1,6 @@
 import type { Workflow, WorkflowNode } from "../../core/definitions.ts";
+import { kindOf } from "../../core/nodes/kinds.ts";
+import type { Looks } from "../../core/nodes/node-kind.ts";
 import { withoutControls } from "../../core/plain-text.ts";
 import { exitsOf } from "../../core/projects/node-exits.ts";
 import type { Project } from "../../core/records.ts";
@@ -10,11 +12,11 @@ const MOST_NODES = 40;
 const MOST_EDGES = 100;
 const MOST_TEXT = 8000;
 
-const SHAPES: Record<WorkflowNode["kind"], [string, string]> = {
-  task: ["(", ")"],
-  gate: ["{{", "}}"],
-  run: ["[[", "]]"],
-  end: ["([", "])"],
+const BRACKETS: Record<Looks<WorkflowNode>["outline"], [string, string]> = {
+  rounded: ["(", ")"],
+  hexagon: ["{{", "}}"],
+  framed: ["[[", "]]"],
+  pill: ["([", "])"],
 };
 
 /** The workflow as a Mermaid block, with the project's node marked. Of a large one, it draws the part around that node. */
@@ -43,9 +45,11 @@ function nearest({ nodes, start }: Workflow, phase: string, most: number): Workf
 function flowchart(nodes: WorkflowNode[], { phase, progress }: Project): string {
   const keys = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   const visited = new Set(progress.trail.map(({ node }) => node));
-  const boxes = nodes.map(({ id, kind }) => {
+  const boxes = nodes.map((node) => {
+    const { id } = node;
+    const [open, close] = BRACKETS[kindOf(node).looks.outline];
     const mark = id === phase ? ":::current" : visited.has(id) ? ":::visited" : "";
-    return `${keys.get(id)}${SHAPES[kind][0]}"${id === phase ? "▶ " : ""}${label(id, 40)}"${SHAPES[kind][1]}${mark}`;
+    return `${keys.get(id)}${open}"${id === phase ? "▶ " : ""}${label(id, 40)}"${close}${mark}`;
   });
   const arrows = nodes.flatMap((node) =>
     exitsOf(node)
