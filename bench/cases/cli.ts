@@ -1,4 +1,6 @@
 import { match } from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Bench, Case } from "../case.ts";
 import { cloneOf } from "../clone-of.ts";
 import { history, LARGE, type Size, SMALL } from "../history.ts";
@@ -20,6 +22,14 @@ const inClone = (size: Size, command: string, expected: RegExp) => async (bench:
 };
 
 const status = (size: Size) => inClone(size, "status", /Approve the plan/);
+const firstStatus = async (bench: Bench) => {
+  const XDG_CACHE_HOME = join(bench.dir, "cache");
+  const sample = await status(SMALL)({ ...bench, env: { ...bench.env, XDG_CACHE_HOME } });
+  return () => {
+    rmSync(XDG_CACHE_HOME, { recursive: true, force: true });
+    return sample();
+  };
+};
 const board = (size: Size) => inClone(size, "board", /Wrote the board/);
 
 export default [
@@ -35,6 +45,7 @@ export default [
     prepare: status(SMALL),
     peer: backlog(25, () => ["task", "list", "--plain"], /TASK-25/),
   },
+  { name: "`status`, small, with no bytecode yet", prepare: firstStatus },
   { name: "`status`, large", prepare: status(LARGE) },
   { name: "`board`, small", prepare: board(SMALL) },
   { name: "`board`, large", prepare: board(LARGE) },

@@ -1,11 +1,11 @@
 import { equal } from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Bench, Case } from "../case.ts";
+import type { Bench, Case, Figure } from "../case.ts";
 import { runWell } from "../run-cli.ts";
 import { cloneWithTodos } from "../todo-work.ts";
 
-/** Starts the git commands that a read or a local commit needs, and does nothing with what they print. */
+/** Starts the git commands that a read, a local commit or a push needs, and does nothing with what they print. */
 const PROGRAM = `
 const { execFile } = require("node:child_process");
 const git = (line, input) => new Promise((resolve, reject) => {
@@ -13,14 +13,17 @@ const git = (line, input) => new Promise((resolve, reject) => {
   execFile("git", line.split(" "), { maxBuffer: 1e9 }, done).stdin.on("error", () => {}).end(input);
 });
 (async () => {
+  const work = process.argv[2];
   const [from] = await Promise.all([git("rev-parse HEAD"), git("for-each-ref"), git("config --list")]);
+  if (work === "push") await git("fetch --no-tags --no-write-fetch-head --no-auto-maintenance origin main");
   const listFiles = "ls-files --stage --modified --others --exclude-standard bots";
-  if (process.argv[2] === "read") await git(listFiles + " projects");
+  if (work === "read") await git(listFiles + " projects");
   else {
     await Promise.all([git(listFiles), git("ls-tree -r HEAD projects")]);
     const file = "M 100644 inline projects/inbox/todos/" + from + ".md\\ndata 1\\nx\\n";
     const head = "commit refs/draft\\nmark :1\\ncommitter A <a@example.com> 1 +0000\\ndata 1\\nx\\nfrom " + from;
-    const to = await git("-c pack.compression=1 fast-import --quiet", head + "\\n" + file + "\\nget-mark :1\\nreset refs/draft\\n");
+    const to = await git("-c pack.compression=0 fast-import --quiet", head + "\\n" + file + "\\nget-mark :1\\nreset refs/draft\\n");
+    if (work === "push") await git("-c pack.window=0 push origin " + to + ":refs/heads/main");
     await git("for-each-ref");
     await git("diff-tree -r " + from + " " + to);
     await git("read-tree -m -u " + from + " " + to);
@@ -30,7 +33,7 @@ const git = (line, input) => new Promise((resolve, reject) => {
 })();
 `;
 
-const floor = (work: "read" | "commit", todos: number) => async (bench: Bench) => {
+const floor = (work: "read" | "commit" | "push", todos: number) => async (bench: Bench) => {
   const [clone, script] = [await cloneWithTodos(bench, todos), join(bench.dir, "floor.cjs")];
   writeFileSync(script, PROGRAM);
   return async () => {
@@ -40,8 +43,19 @@ const floor = (work: "read" | "commit", todos: number) => async (bench: Bench) =
   };
 };
 
+/** As many processes as there are writers, which take no turns and so do not even commit. */
+async function crowd(bench: Bench) {
+  const [clone, script] = [await cloneWithTodos(bench, 1000), join(bench.dir, "floor.cjs")];
+  writeFileSync(script, PROGRAM);
+  const started = performance.now();
+  await Promise.all(Array.from({ length: 16 }, () => runWell(bench, clone, [process.execPath, script, "read"])));
+  return { result: `${((performance.now() - started) / 1000).toFixed(2)} s` };
+}
+
 export default [
   { name: "Floor: Node and git alone, a read, small", prepare: floor("read", 0) },
   { name: "Floor: Node and git alone, a commit, small", prepare: floor("commit", 0) },
   { name: "Floor: Node and git alone, a commit, 10,000 todos", prepare: floor("commit", 10_000) },
-] satisfies Case[];
+  { name: "Floor: Node and git alone, a push, 10,000 todos", prepare: floor("push", 10_000) },
+  { name: "Floor: Node and git alone, 16 reads at once, 1,000 todos", aim: "none", measure: crowd },
+] satisfies (Case | Figure)[];
