@@ -80,7 +80,7 @@ function openApproval(
   );
   const author = reworkNode(draft, project, node);
   const told = new Set([results.findLast((visit) => visit.node === author), results.at(-1)]);
-  const summaries = [...told].flatMap((visit) => (visit ? [`**${visit.node}:** ${visit.result}`] : []));
+  const summaries = [...told].flatMap((visit) => (visit ? [`${visit.node}: ${visit.result}`] : []));
   const explanation = node.task.trim().split("\n").slice(1).join("\n").trim();
 
   const gate = openGate(draft, project, {
