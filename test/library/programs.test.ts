@@ -5,8 +5,9 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { makeDue } from "../schedules/world.ts";
 import { call, cliIn, finish, originOf } from "../support/cli.ts";
+import { eventually } from "../support/eventually.ts";
 import { GIT_ENV, newRepository, scratch, writeFiles } from "../support/scratch.ts";
-import { install, modelThat, startLeader, until } from "./world.ts";
+import { install, modelThat, startLeader } from "./world.ts";
 
 /** A leader that sets the schedule it is asked for. Its result is "About <id>." */
 async function squad() {
@@ -71,7 +72,7 @@ test("one script in two clones is two programs, unless an appName makes it one",
   there.git("push", "-q");
   await there.ok("run");
   const shop = await startLeader(there.dir, model, { appName: "shop" });
-  await until(() => expect(shop.out).not.toEqual([]));
+  await eventually(() => expect(shop.out).not.toEqual([]));
   await shop.leader.stop();
   expect(shop.texts()).toEqual(["sport\n\nAbout sport."]);
   expect((await there.ok("status", "--fetch")).messages).toMatchObject([{ title: "news" }]);
