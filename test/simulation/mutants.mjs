@@ -66,6 +66,24 @@ export const MUTANTS = {
     to: "message.stopped",
     breaks: "a result reaches its channel, and again only after a send that nobody saw end",
   },
+  step: {
+    file: "src/core/steps/drive-run.ts",
+    from: " || step.visit !== visitNumber(progress)",
+    to: "",
+    breaks: "of the callers that advance from one node, exactly one moves the run",
+  },
+  event: {
+    file: "src/core/events/find-events.ts",
+    from: " || ended === draft.before.projects.get(project.id)?.progress.ended",
+    to: "",
+    breaks: "an event starts its workflow once",
+  },
+  archive: {
+    file: "src/core/archive-old.ts",
+    from: 'draft.files.set(archiveFile(ended, "projects", path), { blob });',
+    to: 'if (!path.includes("/shown/")) draft.files.set(archiveFile(ended, "projects", path), { blob });',
+    breaks: "what is archived is old and whole, and its id still resolves",
+  },
   expiry: {
     file: "src/core/decide.ts",
     from: "expireClaims(draft);",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finish, memorySquad } from "../support/memory-squad.ts";
-import { bodyOf, trailOf } from "./oracle/read-files.ts";
+import { bodyOf, keyOf, trailOf } from "./oracle/read-files.ts";
 import { HOUR } from "./world/clock.ts";
 
 // What the simulation has found, each as a story with no dice in it.
@@ -140,4 +140,26 @@ test("a project is charged for a child that ended while its file was broken", as
   await push({ "projects/quiz/project.md": whole });
   await run();
   expect(file("quiz/_progress.md")).toContain("usd: 0.75");
+});
+
+const startsRun = (key) => () => [{ kind: "run-requested", key, workflow: "project", goal: "Go" }];
+
+test.each(["project.md", "_progress.md"])("no second run starts while the first one's %s is broken", async (name) => {
+  const { push, run, file } = await memorySquad();
+  await run(startsRun("a"));
+  await push({ [`projects/project-1/${name}`]: "---\noops: [\n---\n" });
+  await run(startsRun("b"));
+  expect(file("project-2/project.md")).toBeUndefined();
+});
+
+test("a reset that lost the race to a new run does not revive the old one beside it", async () => {
+  const { run, file } = await memorySquad();
+  await run(startsRun("a"));
+  await run(() => [{ kind: "command", command: "cancel", project: "project-1", by: "@alice" }]);
+  await run(startsRun("b"));
+  await run(() => [{ kind: "run-reset", key: "c", project: "project-1", visit: 1, by: "@alice" }]);
+  expect([1, 2].map((number) => keyOf(file(`project-${number}/project.md`), "status"))).toEqual([
+    "cancelled",
+    "active",
+  ]);
 });

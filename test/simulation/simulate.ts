@@ -1,8 +1,9 @@
 import { seededDice } from "./dice.ts";
 import { createOracle } from "./oracle/oracle.ts";
 import { AT_REST } from "./oracle/rest.ts";
-import { HOUR, MINUTE, SECOND, virtualClock } from "./world/clock.ts";
+import { DAY, HOUR, MINUTE, SECOND, virtualClock } from "./world/clock.ts";
 import { memoryGitHub } from "./world/github.ts";
+import { lookBack } from "./world/look-back.ts";
 import { act } from "./world/people.ts";
 import { memoryRemote } from "./world/remote.ts";
 import { emit, runAction } from "./world/runs.ts";
@@ -50,7 +51,7 @@ export async function simulate(seed: number, only?: ReadonlySet<string>): Promis
     ...world,
     dice,
     oracle: createOracle({ ...world, violate }),
-    actsLeft: scenario.acts,
+    actsLeft: 0,
     isCalm: false,
     strikes(fault, percent, where) {
       if (sim.isCalm || !dice.chance(fault, percent)) return false;
@@ -72,21 +73,33 @@ export async function simulate(seed: number, only?: ReadonlySet<string>): Promis
   await remote.push("main", "Start", scenario.files);
   github.as("alice").openIssue({ title: "Results" });
   for (const slot of scenario.schedule?.slots ?? []) clock.after(slot - clock.now, () => emit(sim, {}));
-  const live = async () => {
-    await act(sim);
+  const live = async (isFirst = false) => {
+    await act(sim, isFirst);
     if (sim.actsLeft > 0) clock.after(dice.pick("pause", [8 * MINUTE, 3 * MINUTE, 70 * SECOND, 2 * SECOND]), live);
   };
-  clock.after(0, live);
-  await runOn();
+  async function liveUntilRest(wait: number, acts: number): Promise<void> {
+    Object.assign(sim, { actsLeft: acts, isCalm: false });
+    clock.after(wait, () => live(true));
+    await runOn();
 
-  tell("Faults stop.");
-  sim.isCalm = true;
-  // An hour outlasts every claim and every stamp, so a sweep that then changes nothing will never have anything to do.
-  const activity = () => JSON.stringify([...remote.tips.values(), github.threads.length]);
-  for (let sweeps = 0, before = ""; before !== activity() && !violation; sweeps++) {
-    if (sweeps === MOST_SWEEPS) violate(AT_REST, "every sweep finds more to do");
-    before = activity();
-    clock.after(HOUR, sim.sweep);
+    tell("Faults stop.");
+    sim.isCalm = true;
+    // An hour outlasts every claim and every stamp, so a sweep that then changes nothing will never have anything to do.
+    const activity = () => JSON.stringify([...remote.tips.values(), github.threads.length]);
+    for (let sweeps = 0, before = ""; before !== activity() && !violation; sweeps++) {
+      if (sweeps === MOST_SWEEPS) violate(AT_REST, "every sweep finds more to do");
+      before = activity();
+      clock.after(HOUR, sim.sweep);
+      await runOn();
+    }
+  }
+  await liveUntilRest(0, scenario.acts);
+  if (scenario.laterActs > 0) {
+    tell("A month goes by.");
+    // The shorter wait ends while projects come due one by one.
+    const due = scenario.start + 30 * DAY - clock.now;
+    await liveUntilRest(due + dice.pick("month", [DAY, DAY, 5 * MINUTE]), scenario.laterActs);
+    lookBack(sim);
     await runOn();
   }
   sim.oracle.atRest();

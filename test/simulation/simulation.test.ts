@@ -28,6 +28,11 @@ const MUST_OCCUR = [
   "gates: project-budget",
   "chat messages sent",
   "projects done",
+  "races of callers with one winner",
+  "projects started by an event",
+  "projects archived",
+  "todos archived",
+  "archived ids looked up",
 ];
 
 test("300 seeds keep every guarantee, and meet every kind of fault and job", () => {

@@ -5,18 +5,26 @@ import { kindOf } from "../nodes/kinds.ts";
 import { addReport, enter, recordResult, setStatus } from "../projects/move-project.ts";
 import { beginProject, isSlugTaken } from "../projects/request-project.ts";
 import { withNodeMap, workflowOf } from "../projects/workflow-of.ts";
-import { hasEnded, newProgress, type Project, visitNumber } from "../records.ts";
+import { hasEnded, newProgress, type Project, projectRequestedAs, type State, visitNumber } from "../records.ts";
 import { slugOf, titleOf } from "../title.ts";
 
 /** Every tick reads the trail, so a longer result gets a file of its own. */
 const LONGEST_IN_TRAIL = 300;
 
+/** A run of the workflow, to judge by its id, whose files cannot be read. It may be live. */
+export function unreadableRun({ broken }: State, workflow: string): string | undefined {
+  return broken.values().find((id) => /^(.+)-\d+$/.exec(id)?.[1] === slugOf(workflow));
+}
+
 /** A workflow has one live run at most, which is what lets its name stand for the run. */
+function mayHaveLiveRun({ projects, before }: Draft, name: string): boolean {
+  const isLive = (project: Project) => project.mode === "step" && project.workflow === name && !hasEnded(project);
+  return projects.values().some(isLive) || unreadableRun(before, name) !== undefined;
+}
+
 export function requestRun(draft: Draft, { key, workflow: name, copy, goal, by }: RunRequested): void {
-  const isInTheWay = (project: Project) =>
-    project.progress.request === key || (project.mode === "step" && project.workflow === name && !hasEnded(project));
   const start = (copy?.workflow ?? draft.definitions.workflows.get(name))?.start;
-  if (!start || draft.projects.values().some(isInTheWay)) return;
+  if (!start || projectRequestedAs(draft.projects, key) || mayHaveLiveRun(draft, name)) return;
 
   const idOf = (number: number) => `${slugOf(name)}-${number}`;
   // The lowest free number may be that of an archived run.
@@ -75,7 +83,7 @@ export function resetRun(draft: Draft, { key, project: id, visit, copy, by }: Ru
   const project = draft.projects.get(id);
   if (project?.mode !== "step" || project.status === "paused" || visitNumber(project.progress) !== visit) return;
   const start = (copy?.workflow ?? workflowOf(draft.definitions, project))?.start;
-  if (!start) return;
+  if (!start || (hasEnded(project) && mayHaveLiveRun(draft, project.workflow))) return;
   const { progress } = project;
   keepCopy(draft, project, copy);
   say(draft, id, `reset by ${by}`);

@@ -7,13 +7,16 @@ import { findArchived } from "../../store/find-archived.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
 
-export function projectNamed({ state, problems, root }: Snapshot, id: string): Project {
+export function unreadableProject({ problems, root }: Snapshot, id: string): Failure {
+  const findings = problems.filter(({ file }) => file.startsWith(`${root}/${id}/`));
+  return new Failure(`The project "${id}" cannot be read.`, { findings, suggested: ["forgeline validate"] });
+}
+
+export function projectNamed(snapshot: Snapshot, id: string): Project {
+  const { state } = snapshot;
   const project = state.projects.get(id);
   if (project) return project;
-  if (state.broken.has(id)) {
-    const findings = problems.filter(({ file }) => file.startsWith(`${root}/${id}/`));
-    throw new Failure(`The project "${id}" cannot be read.`, { findings, suggested: ["forgeline validate"] });
-  }
+  if (state.broken.has(id)) throw unreadableProject(snapshot, id);
   throw new Failure(`There is no project "${id}". ${suggest(id, [...state.projects.keys()])}`, {
     suggested: ["forgeline project list"],
   });

@@ -2,6 +2,7 @@ import type { RunReset, StepTaken, WorkflowCopy } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import { kindOf } from "../../core/nodes/kinds.ts";
 import { hasEnded, type Project, visitNumber } from "../../core/records.ts";
+import { unreadableRun } from "../../core/steps/drive-run.ts";
 import type { Choice } from "../../core/steps/ways-on.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime } from "../runtime.ts";
@@ -10,7 +11,7 @@ import { movedOn, runCalled, runNamed } from "../steps/find-run.ts";
 import { type Found, findWorkflow, isWorkflowFile, type Place } from "../steps/find-workflow.ts";
 import { liveRuns, runsOf } from "../steps/list-runs.ts";
 import { type TickOutcome, tick } from "../tick.ts";
-import { projectNamed } from "./look-up.ts";
+import { projectNamed, unreadableProject } from "./look-up.ts";
 import { checkGoal } from "./start-project.ts";
 
 export const MOST_RESULT = 1_000_000;
@@ -58,6 +59,7 @@ export async function openRun(runtime: Runtime, caller: Caller & { name: string 
       };
       const outcome = await tick(runtime, { snapshot, facts: [request], observe: false });
       const started = runsOf(outcome.snapshot).find(({ progress }) => progress.request === key);
+      if (!started) refuseUnreadable(outcome.snapshot, found.name);
       return { outcome, run: started ?? runNamed(outcome.snapshot, found.name), moved: started !== undefined };
     }
   }
@@ -114,6 +116,7 @@ export async function restartRun(runtime: Runtime, caller: Caller): Promise<Driv
   const run = await runCalled(snapshot, caller);
   const [other] = liveRuns(snapshot, run.workflow).filter(({ id }) => id !== run.id);
   if (other && hasEnded(run)) throw movedOn(`The workflow has a live run, ${other.id}.`);
+  if (hasEnded(run)) refuseUnreadable(snapshot, run.workflow);
   if (run.status === "paused") {
     throw new Failure(`The run ${run.id} is paused.`, {
       exit: EXIT.refused,
@@ -123,6 +126,11 @@ export async function restartRun(runtime: Runtime, caller: Caller): Promise<Driv
   const file = caller.name !== undefined && isWorkflowFile(caller.name) ? caller.name : undefined;
   const copy = await copyOf(runtime, await findWorkflow(snapshot, caller.place, file ?? run.workflow));
   return land(runtime, snapshot, { kind: "run-reset", ...aimedAt(run, caller), copy });
+}
+
+function refuseUnreadable(snapshot: Snapshot, workflow: string): void {
+  const id = unreadableRun(snapshot.state, workflow);
+  if (id) throw unreadableProject(snapshot, id);
 }
 
 function aimedAt(run: Project, { key, by }: Caller) {

@@ -13,7 +13,7 @@ interface Gate {
   node?: string;
   visit: number;
   /** The goal and the plan when it was opened. */
-  shown: string;
+  goal: string;
   plan: string;
   branch?: string;
   inTerminal: string[];
@@ -30,8 +30,7 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
   const spentMerges = new Set<StoredThread>();
 
   const planOf = (tree: Tree, project?: string) => tree.get(`projects/${project}/plan.md`) ?? "";
-  const contentOf = (tree: Tree, project?: string) =>
-    bodyOf(tree.get(`projects/${project}/project.md`)) + planOf(tree, project);
+  const goalOf = (tree: Tree, project?: string) => bodyOf(tree.get(`projects/${project}/project.md`));
   const threadsOf = ({ marker, branch }: Gate) =>
     github.threads.filter(({ body, pull }) => markerOf(body) === marker || (pull && pull.head === branch));
   const gatesOf = (project: string) => [...gates.values()].filter((gate) => gate.project === project);
@@ -64,12 +63,17 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
       .find((thread) => thread.pull?.mergedBy && !spentMerges.has(thread));
     const branch = keyOf(before.get(`projects/${project}/_progress.md`), "branch") ?? "";
     const isApproved = (gate: Gate) =>
-      gate.shown === contentOf(before, project) && approversOf(gate).size >= last.approvals;
+      gate.goal === goalOf(before, project) &&
+      (last.kind === "ship" || gate.plan === planOf(before, project)) &&
+      approversOf(gate).size >= last.approvals;
+    // A step-mode run has no branch to offer, so its gate on the work is an issue.
+    const isStepped = keyOf(before.get(`projects/${project}/project.md`), "mode") === "step";
+    const kind = isStepped && last.kind === "ship" ? "issue" : last.kind;
     if (merge) {
       spentMerges.add(merge);
       count(from === last.id ? "gates passed by a merge" : "merges in the middle of another round");
-    } else if (from === last.id && last.kind === "issue" && current.some(isApproved)) count("gates passed by approval");
-    else if (from !== last.id || last.kind !== "ship" || addedTo(remote.tree("main"), remote.tree(branch)).length > 0)
+    } else if (from === last.id && kind === "issue" && current.some(isApproved)) count("gates passed by approval");
+    else if (from !== last.id || kind !== "ship" || addedTo(remote.tree("main"), remote.tree(branch)).length > 0)
       violate(ANSWERED, `${project} went from ${from} to ${to}`);
   }
 
@@ -127,7 +131,7 @@ export function checkGates({ scenario, github, remote, count, violate }: Case) {
         const [project, reason, node, visit, branch] = ["project", "reason", "node", "visit", "  branch"].map((key) =>
           keyOf(text, key),
         );
-        const shown = { shown: contentOf(after, project), plan: planOf(after, project) };
+        const shown = { goal: goalOf(after, project), plan: planOf(after, project) };
         gates.set(marker, { marker, project, reason, node, visit: Number(visit), branch, ...shown, inTerminal: [] });
         count(`gates: ${reason}`);
       }

@@ -1,12 +1,15 @@
 import type { RefUpdate } from "../../../src/core/git-terms.ts";
 import type { Forge } from "../../../src/github/forge.ts";
 import type { Run } from "../world/sim.ts";
+import { checkArchive } from "./archive.ts";
 import type { Case } from "./case.ts";
+import { checkEvents } from "./events.ts";
 import { checkGates } from "./gates.ts";
 import { AT_REST, checkRest } from "./rest.ts";
 import { checkResults } from "./results.ts";
 import { checkSchedules } from "./schedules.ts";
 import { checkSpending } from "./spending.ts";
+import { checkSteps } from "./steps.ts";
 import { checkThreads } from "./threads.ts";
 import { checkWrites } from "./writes.ts";
 
@@ -24,6 +27,9 @@ export function createOracle(given: Case) {
   const threads = checkThreads(given);
   const spending = checkSpending(given, gates);
   const schedules = checkSchedules(given);
+  const steps = checkSteps(given);
+  const events = checkEvents(given);
+  const archive = checkArchive(given);
   const runs: Run[] = [];
 
   return {
@@ -35,6 +41,8 @@ export function createOracle(given: Case) {
     started: (run: Run) => void runs.push(run),
     posted: schedules.posted,
     ended: results.ended,
+    race: steps.race,
+    archived: archive.archived,
 
     failed(failure: string): void {
       if (!EXPECTED_FAILURE.test(failure)) violate("the product throws only its own failures", failure);
@@ -56,7 +64,7 @@ export function createOracle(given: Case) {
         `${run.name} commits: ${commit.message.split("\n\n[skip")[0]?.split("\n\nDecided")[0]?.replace(/\n+/g, "; ")}`,
       );
       const push = { run, before: remote.treeAt(state.from), after: commit.tree, paths: commit.paths, updates };
-      for (const checks of [results, gates, spending, schedules]) checks.pushed(push);
+      for (const checks of [results, gates, spending, schedules, steps, events, archive]) checks.pushed(push);
     },
 
     /** The same forge, with its writes overheard. */
@@ -83,7 +91,7 @@ export function createOracle(given: Case) {
     atRest(): void {
       const tree = remote.tree(scenario.stateBranch);
       for (const run of runs) if (run.status === "alive") violate(AT_REST, `${run.name} hangs`);
-      for (const checks of [writes, gates, threads, schedules]) checks.atRest(tree);
+      for (const checks of [writes, gates, threads, schedules, archive]) checks.atRest(tree);
       checkRest(given, tree);
     },
   };

@@ -18,7 +18,11 @@ export const jobPath = (id: string) => `projects/_forgeline/jobs/${id}.md`;
 
 /** The nodes that a project has visited. */
 export function trailOf(tree: Tree, project: string): string[] {
-  const [, trail = ""] = tree.get(`projects/${project}/_progress.md`)?.split("\ntrail:") ?? [];
+  return nodesIn(tree.get(`projects/${project}/_progress.md`));
+}
+
+export function nodesIn(progress = ""): string[] {
+  const [, trail = ""] = progress.split("\ntrail:");
   return [...trail.matchAll(/^ {2}- node: (\w+)/gm)].map(([, node = ""]) => node);
 }
 

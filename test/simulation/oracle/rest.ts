@@ -4,7 +4,7 @@ import { gatesIn, keyOf, projectsIn, recordsIn } from "./read-files.ts";
 
 export const AT_REST = "once faults stop, all work ends or waits for a person";
 
-/** Whatever is not over has a reason that a person can see: a gate, or their own pause. */
+/** Whatever is not over has a reason that a person can see: a gate, their own pause, or a step that is theirs to take. */
 export function checkRest({ violate }: Case, tree: Tree): void {
   const gates = gatesIn(tree);
   const control = tree.get("projects/_forgeline/control.md");
@@ -27,7 +27,9 @@ export function checkRest({ violate }: Case, tree: Tree): void {
 
   for (const project of projectsIn(tree)) {
     const isOver = ["done", "cancelled"].includes(statusOf(project));
-    if (!isOver && !isHeld(project) && !jobs.some((job) => job.project === project))
+    const hasCaller =
+      keyOf(tree.get(`projects/${project}/project.md`), "mode") === "step" && statusOf(project) === "active";
+    if (!isOver && !hasCaller && !isHeld(project) && !jobs.some((job) => job.project === project))
       violate(AT_REST, `${project} is ${statusOf(project)}, with no job and no gate`);
   }
   for (const [path, text] of tree) {

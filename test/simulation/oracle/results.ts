@@ -63,6 +63,9 @@ export function checkResults({ remote, clock, scenario, count, violate }: Case) 
       for (const path of paths) {
         // Blocking a project by hand gives up its visit's job, even one that has just finished.
         const project = /([^/]+)\/_progress\.md$/.exec(path)?.[1];
+        // A later project may take an archived one's id.
+        if (project && !after.has(path))
+          for (const key of settledVisits) if (key.startsWith(`${project} `)) settledVisits.delete(key);
         if (
           project &&
           keyOf(before.get(`projects/${project}/project.md`), "status") === "blocked" &&

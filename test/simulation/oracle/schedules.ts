@@ -1,5 +1,6 @@
 import type { Tree } from "../world/remote.ts";
 import type { Run } from "../world/sim.ts";
+import { livePathOf } from "./archive.ts";
 import type { Case, Push } from "./case.ts";
 import { gatesIn, keyOf, recordsIn } from "./read-files.ts";
 
@@ -21,7 +22,7 @@ export function checkSchedules({ scenario, clock, github, count, violate }: Case
         const isRun = path.endsWith("/project.md")
           ? keyOf(text, "started_by") === "schedule timer"
           : keyOf(text, "cause") === "schedule";
-        if (!isRun) continue;
+        if (!isRun || livePathOf(path)) continue;
         if (scenario.schedule?.channel && keyOf(text, "outcome") === "done" && path.includes("/archive/"))
           owed.add(/result\d+x(?=\s*$|\n\n)/.exec(text?.split("\n---\n")[1] ?? "")?.[0] ?? "");
 

@@ -22,6 +22,8 @@ export function checkSpending({ scenario, clock, violate }: Case, { raises }: Ga
   return {
     pushed({ run, before, after, paths }: Push): void {
       for (const path of paths) {
+        // A later project may take an archived one's id.
+        if (path.endsWith("/_progress.md") && !after.has(path)) spent.delete(path.split("/")[1] ?? "");
         const text = path.startsWith("projects/_forgeline/jobs/") ? after.get(path) : undefined;
         if (!text) continue;
         if (keyOf(text, "queued") !== keyOf(before.get(path), "queued")) wakesLeft += WAKES_A_JOB;

@@ -1,6 +1,7 @@
 import type { RefUpdate } from "../../../src/core/git-terms.ts";
 import type { Tree } from "../world/remote.ts";
 import { addedTo } from "../world/workspaces.ts";
+import { livePathOf } from "./archive.ts";
 import type { Case } from "./case.ts";
 import { bodyOf, keyOf } from "./read-files.ts";
 
@@ -28,7 +29,10 @@ export function checkWrites({ remote, violate }: Case) {
     },
 
     atRest(tree: Tree): void {
-      for (const { path, line } of lines) if (!tree.get(path)?.includes(line)) violate(LOST, `${path} lacks ${line}`);
+      for (const { path, line } of lines) {
+        const isThere = ([at, text]: [string, string]) => text.includes(line) && (livePathOf(at) ?? at) === path;
+        if (!tree.entries().some(isThere)) violate(LOST, `${path} lacks ${line}`);
+      }
       for (const [word, kind] of requests) {
         // Approving a spawn that failed starts it again, as another job.
         const found = [...tree].filter(([path, text]) => RECORDS[kind](path, text) === word);

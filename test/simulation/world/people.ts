@@ -4,6 +4,7 @@ import { steer } from "../../../src/engine/operations/steer.ts";
 import { addTodo } from "../../../src/engine/operations/todos.ts";
 import { tick } from "../../../src/engine/tick.ts";
 import { gatesIn, keyOf, markerOf, projectsIn } from "../oracle/read-files.ts";
+import { driveRun } from "./callers.ts";
 import { type StoredThread, WRITERS } from "./github.ts";
 import { emit, runCommand } from "./runs.ts";
 import type { Sim } from "./sim.ts";
@@ -30,6 +31,7 @@ const REQUESTS: Record<string, Act> = {
     sim.oracle.accepted("project", goal);
     say(sim, "alice", sim.github.as("alice").openIssue({ title: goal }), "/forge new");
   },
+  "starts a run in step mode": driveRun,
   "spawns a bot": (sim) => emit(sim, { spawn: sim.unique("errand") }),
   "talks to the squad": (sim) => {
     const message = sim.unique("errand");
@@ -128,6 +130,12 @@ const EDITS: Record<string, Act> = {
     if (command === "cancel") sim.oracle.cancelled(project);
     runCommand(sim, "none", (runtime) => steer(runtime, { command, project, by: "@alice" }));
   }),
+  "finishes or reopens a todo by an edit": (sim) => {
+    const todos = [...state(sim)].filter(([path]) => path.startsWith("projects/inbox/todos/"));
+    const [path, text] = sim.dice.pick("todo", todos) ?? [];
+    const status = keyOf(text, "status") === "done" ? "open" : "done";
+    return path !== undefined && push(sim, path, text?.replace(/^status: .*/m, `status: ${status}`) ?? "");
+  },
   "pushes to a work branch": (sim) => {
     const branches = [...sim.remote.tips.keys()].filter((name) => /^forgeline\/(?!.*-plan$)/.test(name));
     const branch = sim.dice.pick("branch", branches);
@@ -139,9 +147,9 @@ const WHEN_ASKED = [ANSWERS, ANSWERS, ANSWERS, ANSWERS, ANSWERS, EDITS];
 const OTHERWISE = [{}, {}, {}, {}, EDITS, EDITS, EDITS, REQUESTS] as Record<string, Act>[];
 
 /** A person does one thing: the first is a request, and while a gate is open most are answers. */
-export async function act(sim: Sim): Promise<void> {
+export async function act(sim: Sim, isFirst = false): Promise<void> {
   if (sim.actsLeft === 0) return;
-  const isFirst = sim.actsLeft-- === sim.scenario.acts;
+  sim.actsLeft--;
   const isAsked = openThreads(sim).length > 0;
   for (;;) {
     const acts = isFirst ? REQUESTS : sim.dice.pick("kind of act", isAsked ? WHEN_ASKED : OTHERWISE);

@@ -21,7 +21,7 @@ export interface Event {
   spawn?: string;
 }
 
-type Process = (runtime: Runtime, around: Surroundings) => Promise<unknown>;
+type Process = (runtime: Runtime, around: Surroundings, run: Run) => Promise<unknown>;
 
 const NO_SECRETS = {
   values: [],
@@ -118,7 +118,7 @@ function start(sim: Sim, how: Event & { isAction: boolean; takes: Runtime["runne
   sim.tell(`${name} starts${how.job ? ` for ${how.job}` : ""}${how.isAction ? "" : " in a terminal"}`);
   github.runs.set(id, "alive");
   oracle.started(run);
-  process(runtime, around)
+  process(runtime, around, run)
     .catch((error) => {
       if (error instanceof Failure) sim.tell(`${name} fails: ${error.message}`);
       else oracle.violate("the product throws only its own failures", error.stack);

@@ -12,12 +12,10 @@ export interface Node {
 
 export type Scenario = ReturnType<typeof rollScenario>;
 
-const DELIVER: Node[] = (["build", "ship", "done"] as const).map((kind) => ({
-  id: kind,
-  kind,
-  approvals: 1,
-  forgives: false,
-}));
+const inARow = (...kinds: Node["kind"][]) =>
+  kinds.map((kind): Node => ({ id: kind, kind, approvals: 1, forgives: false }));
+const DELIVER = inARow("build", "ship", "done");
+const FOLLOW = inARow("plan", "done");
 
 /** What people have defined, and how rough the world is. */
 export function rollScenario(dice: Dice) {
@@ -32,6 +30,7 @@ export function rollScenario(dice: Dice) {
   const stateBranch = dice.chance("state branch", 20) ? "state" : "main";
   const start = Date.parse(dice.pick("start", ["2030-01-01T09:00Z", "2030-01-01T23:55Z"]));
   const schedule = dice.chance("schedule", 20) ? rollSchedule(dice, start) : undefined;
+  const follower = dice.chance("event workflow", 15) ? rollFollower(dice) : undefined;
   const settings = {
     state: { branch: stateBranch },
     handoff: dice.pick("handoff", ["inline", "dispatch"]),
@@ -43,9 +42,12 @@ export function rollScenario(dice: Dice) {
   return {
     limits,
     stateBranch,
-    workflows: { project, deliver: DELIVER } as Record<string, Node[]>,
+    workflows: { project, deliver: DELIVER, follow: FOLLOW } as Record<string, Node[]>,
     start,
     schedule,
+    follower,
+    /** How many things people do a month later, when what has finished is due for the archive. */
+    laterActs: dice.chance("a month later", 15) ? 2 + dice.roll("later acts", 3) : 0,
     pullsAllowed: !dice.chance("pulls forbidden", 15),
     /** How many calls in a hundred go wrong. */
     roughness: dice.pick("roughness", [1, 3, 8]),
@@ -57,6 +59,7 @@ export function rollScenario(dice: Dice) {
       "bots/forge-chat.md": bot("readFile"),
       "bots/workflows/project.yaml": workflowFile(project, project[0]?.id),
       "bots/workflows/deliver.yaml": workflowFile(DELIVER, "ship"),
+      ...(follower && { "bots/workflows/follow.yaml": workflowFile(FOLLOW, "plan", follower.keys) }),
     }),
   };
 }
@@ -70,6 +73,14 @@ function rollSchedule(dice: Dice, start: number) {
   const work = !channel && dice.chance("scheduled project", 50) ? { workflow: "project" } : { bot: "project-worker" };
   const target = { channel, channel_target: channel === "github" ? "1" : undefined };
   return { slots: slots.map(Number), channel, keys: { id: "timer", cron, task: "Report", ...work, ...target } };
+}
+
+/** A workflow that starts on events. One that follows itself makes a chain. */
+function rollFollower(dice: Dice) {
+  const events = dice.pick("events", [["finished"], ["blocked"], ["finished", "cancelled", "blocked"]]);
+  const sources = ["project", "deliver", ...(dice.chance("chain", 15) ? ["follow"] : [])];
+  const single = dice.chance("single", 30);
+  return { events, sources, single, keys: { single, on: Object.fromEntries(events.map((event) => [event, sources])) } };
 }
 
 function rollNodes(dice: Dice): Node[] {
@@ -98,7 +109,7 @@ function rollNodes(dice: Dice): Node[] {
   return nodes;
 }
 
-function workflowFile(nodes: Node[], start: string | undefined): string {
+function workflowFile(nodes: Node[], start: string | undefined, more = {}): string {
   const review = nodes[0]?.kind === "plan" ? ["plan.md"] : undefined;
   const entries = nodes.map(({ id, kind, back, approvals, forgives }, index) => {
     const next = nodes[index + 1]?.id;
@@ -117,5 +128,5 @@ function workflowFile(nodes: Node[], start: string | undefined): string {
     };
     return [id, keys[kind]];
   });
-  return JSON.stringify({ name: "Flow", start, nodes: Object.fromEntries(entries) });
+  return JSON.stringify({ name: "Flow", start, ...more, nodes: Object.fromEntries(entries) });
 }
