@@ -73,9 +73,9 @@ export const MUTANTS = {
     breaks: "of the callers that advance from one node, exactly one moves the run",
   },
   event: {
-    file: "src/core/events/find-events.ts",
-    from: " || ended === draft.before.projects.get(project.id)?.progress.ended",
-    to: "",
+    file: "src/core/events/start-on-events.ts",
+    from: "if (event) start(draft, workflow, happening, event);",
+    to: "if (event) for (const key of [happening.key, draft.now]) start(draft, workflow, { ...happening, key }, event);",
     breaks: "an event starts its workflow once",
   },
   archive: {

@@ -42,8 +42,13 @@ test("300 seeds keep every guarantee, and meet every kind of fault and job", () 
   expect(MUST_OCCUR.filter((what) => !stdout.includes(` ${what}\n`))).toEqual([]);
 });
 
-test.each(["claim", "digest", "adoption"])("without the %s check, a seed fails and is shrunk", (name) => {
-  const { stdout, status } = simulate(`--mutant=${name}`, "--to=1000");
+// Few seeds need an issue adopted, so that search starts close to one that does.
+test.each([
+  ["claim", 1],
+  ["digest", 1],
+  ["adoption", 810],
+])("without the %s check, a seed fails and is shrunk", (name, from) => {
+  const { stdout, status } = simulate(`--mutant=${name}`, `--from=${from}`, "--to=3000");
   expect(stdout).toContain(`Broken: ${MUTANTS[name].breaks}`);
   expect(status).toBe(1);
   const [, before, after] = /^Seed \d+, shrunk from (\d+) random choices to (\d+):$/m.exec(stdout);

@@ -140,3 +140,13 @@ test("a caller that asked before the run moved does not complete the next node",
     .then(() => "Late.");
   expect(await run(["flow", "advance", "--from-node", "a"], { input })).toMatchObject({ code: 3 });
 });
+
+test("a start is refused, with the line to fix, while the workflow's run cannot be read", async () => {
+  const cli = bareWorld();
+  await cli.flow("start", "review");
+  cli.commit({ "projects/review-1/project.md": "---\noops: [\n---\n" });
+  expect(await cli.json("flow", "start", "review")).toMatchObject({
+    error: 'The project "review-1" cannot be read.',
+    findings: [{ file: "projects/review-1/project.md" }],
+  });
+});
