@@ -83,6 +83,15 @@ test("the keyboard alone reaches a project, a node and a job's steps", async (co
   await page.getByRole("heading", { name: "Search by tag" }).waitFor();
 });
 
+test("a key that is pressed as soon as the page is there is not lost", async (context) => {
+  const { page } = await openPage(context);
+  await page.addInitScript(() =>
+    addEventListener("DOMContentLoaded", () => dispatchEvent(new KeyboardEvent("keydown", { key: "3" }))),
+  );
+  await page.goto((await squadWith({}).ok("board")).url);
+  await eventually(async () => expect(await page.locator("nav [aria-current]").innerText()).toContain("Todos"));
+});
+
 /** The lowest WCAG contrast ratio of any text on the page, and how light the page is. It runs in the browser. */
 function measureColours() {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
