@@ -34,15 +34,16 @@ export function turnsAcrossProcesses(file: string): Turns {
 
 async function acquire(file: string): Promise<{ release(): Promise<void>; waited: boolean }> {
   const { default: lockfile } = await import("proper-lockfile");
-  mkdirSync(dirname(file), { recursive: true });
   const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
   for (let waited = false; Date.now() < deadline; waited = true) {
+    mkdirSync(dirname(file), { recursive: true });
     try {
       // Losing the lock costs at most a race: every branch moves by compare-and-swap.
       const options = { realpath: false, stale: STALE_MS, update: 1000, onCompromised() {} };
       return { release: await lockfile.lock(file, options), waited };
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
+      // Of two that clear a stale lock at once, one may remove the other's new one as it is being made.
+      if (!["ELOCKED", "ENOENT"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
       await sleep(5 + Math.random() * 20);
     }
   }
