@@ -187,6 +187,8 @@ export interface PullEnded {
   number?: number;
   /** For a merge with no pull request: the visit in which the branch was offered. */
   visit?: number;
+  /** For a pull request: the visit that the project was in when this was read. */
+  seenIn?: number;
   head?: string;
   by: string;
 }

@@ -163,3 +163,21 @@ test("a reset that lost the race to a new run does not revive the old one beside
     "active",
   ]);
 });
+
+test("late news of the merge of a pull request that was never recorded does not pass the next round's gate", async () => {
+  const { remote, clock, github, lag, push, file, run, start } = await memorySquad(SHIP, { pullsAllowed: false });
+  const how = { work: building(remote) };
+  await start(how);
+  lag.ms = HOUR;
+  const { number } = github.as("alice").openPull({ title: "Mine", body: "", head: "forgeline/quiz", base: "main" });
+  await github.as("alice").merge(number);
+  lag.ms = 0;
+  await push({ "projects/quiz/project.md": `${file("quiz/project.md")}And more.\n` });
+  await run(undefined, how);
+  await push({ "projects/quiz/project.md": file("quiz/project.md").replace("phase: release", "phase: build") });
+  clock.now += 60_000;
+  await run(undefined, how);
+  const merge = { kind: "pull-ended", how: "merged", project: "quiz", branch: "forgeline/quiz", by: "@alice" };
+  await run(() => [{ ...merge, number, seenIn: 2 }], how);
+  expect(trailOf(remote.tree("main"), "quiz")).toEqual(["build", "ship", "release", "build", "ship"]);
+});

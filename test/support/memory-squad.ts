@@ -8,7 +8,7 @@ import { memoryGitHub } from "../simulation/world/github.ts";
 import { memoryRemote } from "../simulation/world/remote.ts";
 import { memoryWorkspaces } from "../simulation/world/workspaces.ts";
 
-export const FLOW = `name: Flow
+const FLOW = `name: Flow
 start: plan
 nodes:
   plan: { task: Plan, output: plan.md, next: review }

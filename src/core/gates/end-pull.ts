@@ -8,7 +8,8 @@ import { followRejection } from "./answer-gate.ts";
 import { closeGate } from "./close-gate.ts";
 
 /** A merge or a closing counts wherever the project is, even in the middle of another round of work. */
-export function endPull(draft: Draft, { how, project: id, branch, number, visit, head, by }: PullEnded): void {
+export function endPull(draft: Draft, fact: PullEnded): void {
+  const { how, project: id, branch, number, visit, seenIn = Infinity, head, by } = fact;
   const project = draft.projects.get(id);
   if (!project) return;
   const { progress } = project;
@@ -17,7 +18,8 @@ export function endPull(draft: Draft, { how, project: id, branch, number, visit,
   const isKnown = number !== undefined && progress.pull?.number === number;
   // A slow runner may report a merge that another has long taken in, when the same branch holds the next round's work.
   const offeredIn = gate?.visit ?? offered?.number;
-  if (number === undefined ? visit !== offeredIn : !gate && !isKnown && progress.threads.includes(number)) return;
+  const isOld = (number: number) => progress.threads.includes(number) || seenIn < (offeredIn ?? 0);
+  if (number === undefined ? visit !== offeredIn : !gate && !isKnown && isOld(number)) return;
   const isWork = gate
     ? gate.offer?.kind === "work"
     : isKnown || (how === "merged" && !!offered && branch === progress.branch);

@@ -1,5 +1,5 @@
 import type { Fact } from "../../core/facts.ts";
-import type { Gate, Project } from "../../core/records.ts";
+import { type Gate, type Project, visitNumber } from "../../core/records.ts";
 import { isOurs, mayAnswer } from "../authors.ts";
 import type { Pull, Thread } from "../forge.ts";
 import type { Stage } from "../stage.ts";
@@ -86,7 +86,8 @@ export async function watchPull(
 export function pullEnded(project: Project, pull: Pull, how: "merged" | "closed", login: string | undefined): Fact {
   const { number, head } = pull;
   const by = login ? `@${login}` : "someone";
-  return { kind: "pull-ended", how, project: project.id, branch: head.branch, number, head: head.commit, by };
+  const seenIn = visitNumber(project.progress);
+  return { kind: "pull-ended", how, project: project.id, branch: head.branch, number, seenIn, head: head.commit, by };
 }
 
 /** An open thread of ours that the state does not know: one whose opener crashed, or one that is left over. */
