@@ -21,7 +21,8 @@ const MOST_DATED = 50;
 export function archiveOld(draft: Draft): void {
   archiveProjects(draft);
   archiveTodos(draft);
-  dateTodos(draft);
+  // A person's command should not rewrite the files that they may still be editing.
+  if (draft.finished.jobs.length > 0) dateTodos(draft);
   const inUse = new Set(draft.jobs.values().map((job) => job.transcript));
   for (const path of draft.before.files.keys()) {
     if (!path.startsWith(TRANSCRIPTS_FOLDER) || inUse.has(path)) continue;

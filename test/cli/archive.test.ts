@@ -66,7 +66,7 @@ test("a run's number follows the newest run's, and is not that of an archived on
   expect((await cli.ok("flow", "run", "project")).action.instanceId).toBe("project-3");
 });
 
-test("a todo that an edit finished is dated by a commit that happens anyway, and archived 30 days later", async () => {
+test("a todo that an edit finished is dated when a job ends, and archived 30 days later", async () => {
   const { push, run, clock, file, remote } = await memorySquad();
   const todo = (keys: string) => `---\nfor: human # me\n${keys}\n---\nTidy.\n`;
   const pause = (command: string) => run(() => [{ kind: "command", command, by: "@alice" }]);
@@ -76,13 +76,17 @@ test("a todo that an edit finished is dated by a commit that happens anyway, and
   });
   expect((await run()).commits).toEqual([]);
   await pause("pause");
+  await pause("resume");
+  expect(file("inbox/todos/tidy.md")).toBe(todo("status: ✅"));
+  await push({ "projects/inbox/todos/work.md": "---\nbot: project-worker\n---\nWork.\n" });
+  await run();
   expect(file("inbox/todos/tidy.md")).toBe(todo(`status: ✅\nended: ${clock.iso()}`));
   expect(file("inbox/todos/again.md")).toBe(todo("status: open"));
 
   const dated = file("inbox/todos/tidy.md");
   clock.now += 30 * DAY;
   expect((await run()).commits).toEqual([]);
-  const { snapshot } = await pause("resume");
+  const { snapshot } = await pause("pause");
   expect([...snapshot.state.todos.keys()]).toEqual(["inbox/again"]);
   expect(file("_forgeline/archive/2030/01/01/todos/tidy.md")).toBe(dated);
   expect((await showTodo(remote.clone(direct), snapshot, "tidy")).todo).toMatchObject({ status: "done" });
