@@ -25,6 +25,10 @@ export interface SquadOptions {
     /** How often a model call that fails for a passing reason is repeated. Left out, twice. */
     llmChatMaxRetries?: number;
     logsDir?: string;
+    /**
+     * Names the log, and the program that conversations and their results belong to, in any clone. Left out, they belong
+     * to this main script in this clone.
+     */
     appName?: string;
 }
 export interface ForgeOptions extends SquadOptions {

@@ -1,0 +1,3 @@
+var t=Object.defineProperty;var u=Object.getOwnPropertyDescriptor;var d=Object.getOwnPropertyNames;var f=Object.prototype.hasOwnProperty;var p=(r,e)=>{for(var o in e)t(r,o,{get:e[o],enumerable:!0})},s=(r,e,o,c)=>{if(e&&typeof e=="object"||typeof e=="function")for(let n of d(e))!f.call(r,n)&&n!==o&&t(r,n,{get:()=>e[n],enumerable:!(c=u(e,n))||c.enumerable});return r};var m=r=>s(t({},"__esModule",{value:!0}),r);var x={};p(x,{a:()=>a,b:()=>l});module.exports=m(x);var i=require("./chunk-HSKQMQN5.js");function a(r){return new TextDecoder().decode(r).replaceAll(`\r
+`,`
+`)}function l(r,e){return(0,i.a)(r,e.length)??a(e)}0&&(module.exports={a,b});
