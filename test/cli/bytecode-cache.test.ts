@@ -8,8 +8,10 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { cacheHome } from "../../src/files/cache-home.ts";
 import { GREET, newSquad } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -71,6 +73,12 @@ test("a relative XDG_CACHE_HOME puts nothing in the repository", async () => {
   const { run, squad } = await squadWithCache("cache");
   await run("status");
   expect(squad.git("status", "--porcelain")).toBe("");
+});
+
+test.each(["", ".", "home"])("with a HOME of %j, the cache is in the account's own folder", (home) => {
+  vi.stubEnv("HOME", home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(cacheHome({})).toBe(join(userInfo().homedir, ".cache/forgeline"));
 });
 
 test("a new build clears out those of over a month ago", async () => {
