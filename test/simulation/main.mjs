@@ -1,4 +1,3 @@
-// npm run simulate -- [--from 1] [--to 100000] [--workers N] [--seed N] [--mutant NAME]
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
@@ -6,9 +5,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import { MUTANTS } from "./mutants.mjs";
 
 const BATCH = 100;
 const MOST_FAILURES = 20;
+const USAGE = `Usage: npm run simulate -- [options]
+
+  --from N       The first seed (default: 1)
+  --to N         The last seed (default: 100000)
+  --workers N    How many threads run seeds (default: one for each core)
+  --seed N       Tell one seed's story, shrunk if it fails
+  --mutant NAME  Break the product on purpose: ${Object.keys(MUTANTS).join(", ")}
+  -h, --help     Show this`;
 
 if (isMainThread) process.exitCode = await main();
 else {
@@ -16,9 +24,10 @@ else {
   parentPort.on("message", async (batch) => parentPort.postMessage(await runSeeds(batch)));
 }
 
-async function main() {
+function readOptions() {
   const text = { type: "string" };
-  const { values } = parseArgs({ options: { from: text, to: text, workers: text, seed: text, mutant: text } });
+  const help = { type: "boolean", short: "h" };
+  const { values } = parseArgs({ options: { from: text, to: text, workers: text, seed: text, mutant: text, help } });
   const number = (name, otherwise) => {
     const value = Number(values[name] ?? otherwise);
     if (!Number.isSafeInteger(value) || value < 1) throw new Error(`--${name} must be a whole number, from 1.`);
@@ -26,12 +35,27 @@ async function main() {
   };
   const range = { from: number("seed", number("from", 1)), to: number("seed", number("to", 100_000)) };
   if (range.from > range.to) throw new Error("--from must not be above --to.");
+  return { values, range, workers: number("workers", availableParallelism()) };
+}
+
+async function main() {
+  let options;
+  try {
+    options = readOptions();
+  } catch (error) {
+    console.error(`${error.message}\n\n${USAGE}`);
+    return 1;
+  }
+  const { values, range, workers } = options;
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
 
   const folder = mkdtempSync(join(tmpdir(), "forgeline-simulation-"));
   try {
     const { bundleSimulation } = await import("./bundle.mjs");
     const bundle = pathToFileURL(await bundleSimulation(folder, values.mutant)).href;
-    const workers = number("workers", availableParallelism());
     const mostFailures = values.mutant ? 1 : MOST_FAILURES;
     const { ran, counts, failures } = await runAll(bundle, { ...range, workers, mostFailures });
     const { user, system } = process.cpuUsage();

@@ -61,6 +61,16 @@ test("a seed tells the same story every time", () => {
   expect(second).toBe(first);
 });
 
+test("--help lists the options, and so does a wrong one", () => {
+  const help = simulate("--help");
+  expect(help.status).toBe(0);
+  for (const name of ["--from", "--to", "--workers", "--seed", "--mutant", "claim"])
+    expect(help.stdout).toContain(name);
+  const wrong = simulate("--seeds=3");
+  expect(wrong.status).toBe(1);
+  expect(wrong.stderr).toBe(`Unknown option '--seeds'\n\n${help.stdout}`);
+});
+
 test("every mutant still fits the product's source", () => {
   for (const mutant of Object.values(MUTANTS)) expect(() => mutated(mutant)).not.toThrow();
 });
