@@ -4,7 +4,9 @@ import { MAX_FILE_BYTES } from "../../src/files/syntax/split-document.ts";
 import { readEvents } from "../../src/store/event-log.ts";
 import { readTrail } from "../../src/store/read-trail.ts";
 import { bareWorld } from "../steps/world.ts";
+import { cliIn } from "../support/cli.ts";
 import { direct, finish, memorySquad } from "../support/memory-squad.ts";
+import { newRepository } from "../support/scratch.ts";
 
 const loop = (mostVisits: number) => `name: loop
 start: begin
@@ -127,3 +129,14 @@ test("a goal and a todo may quote a merge conflict", async () => {
   expect(snapshot.state.projects.get("resolve")).toMatchObject({ status: "waiting", goal: quoted });
   expect(snapshot.state.todos.get("inbox/merge").body).toBe(quoted);
 });
+
+test.for(["Resolve\n", ""])(
+  "a gate that opens with the project takes its answer, after %j and a conflict",
+  async (lead) => {
+    const workflow = "start: ask\nnodes:\n  ask: { gate: issue, task: Go on?, terminal: true }\n";
+    const cli = cliIn(newRepository({ "bots/workflows/project.yaml": workflow }));
+    await cli.ok("project", "new", `${lead}<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs`, "--slug", "merge");
+    await cli.ok("approve", "merge-1-ask");
+    expect(cli.git("show", "main:projects/merge/project.md")).toContain("status: done");
+  },
+);

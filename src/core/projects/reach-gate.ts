@@ -60,7 +60,9 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
 /** Covers all that a person's answer is about. */
 export function approvalDigest(draft: Draft, project: Project, node: GateNode): string {
   const reports = node.review.map((name) => [name, blobAt(draft, reportFile(project.id, name))]);
-  return digest(visitNumber(project.progress), project.goal, node.gate, node.task, node.approvals, reports);
+  // A quoted merge conflict is indented when the goal is first written, which may be after its gate has opened.
+  const goal = project.goal.replace(/^ (?=<{7}(?: |$))/gm, "");
+  return digest(visitNumber(project.progress), goal, node.gate, node.task, node.approvals, reports);
 }
 
 /** Where `/changes` leads: the node that the gate names, or else the last one in which a bot worked. */
