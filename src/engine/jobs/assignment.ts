@@ -36,9 +36,9 @@ export interface Assignment extends Pick<Errand, "ending" | "demands" | "place">
   turns?(worktree: Worktree, contextWindow: number): Promise<ModelMessage[]>;
   /** Deals with its file changes, in place of saving them to a work branch. */
   land?(ending: JobEnding, worktree: Worktree): Promise<JobEnding>;
-  /** Built afresh from the files. */
   /** Why the job cannot be done as things stand, which no retry mends. */
   refusal?(): Promise<string | undefined>;
+  /** Built afresh from the files. */
   prompt(standing: Standing): Promise<string>;
 }
 
