@@ -21,6 +21,8 @@ export async function findProblems(
     const definitionsAt = (!tryEdits && (await checkout.tip(checkout.defaultBranch))) || WORKING_TREE;
     const rest = await validateSoundPart(checkout, { definitionsAt, commitOf: (branch) => newestOf(checkout, branch) });
     const once = new Map([...error.findings, ...rest].map((problem) => [describeProblem(problem), problem]));
-    return { findings: [...once.values()] };
+    // The file that stopped the reading stays first, with its problems together.
+    const byFile = Map.groupBy(once.values(), ({ file }) => file);
+    return { findings: [...byFile.values()].flatMap((own) => own.sort((a, b) => a.line - b.line)) };
   }
 }

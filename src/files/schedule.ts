@@ -105,13 +105,18 @@ export function readSettingsSchedules(file: string, document: Document) {
       break;
     }
     const { value, problems: found } = check(settingsSchedule, document, file, ["schedules", index]);
-    const id = value?.id ?? v.parse(v.fallback(v.optional(scheduleId), undefined), Object(typed).id);
+    const id = scheduleIdIn(typed);
     const twin = id && ids.has(id) ? error(line, 'Another schedule has the same "id". Give each its own.') : [];
     if (!value || twin.length > 0) refuse(defined({ id, line }), [...twin, ...found]);
     else read.schedules.push({ ...value, source: "settings", line });
     ids.add(id);
   }
   return { read, problems };
+}
+
+/** The id of a schedule as it is written, whatever else is wrong with it. */
+export function scheduleIdIn(typed: unknown): string | undefined {
+  return v.parse(v.fallback(v.optional(scheduleId), undefined), Object(typed).id);
 }
 
 /** Whether a schedule as it is written is turned off, whatever else is wrong with it. */

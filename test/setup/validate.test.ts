@@ -48,10 +48,10 @@ test.for<[string, Record<string, string>, RegExp[]]>([
     },
     [
       /^forgeline.yml:1 .*handoff/,
-      /control.md:2 .*paused/,
       /^forgeline.yml:2 .*no bot "wroker" to lead/,
       /^forgeline.yml:3 .*"nobody"/,
       /^forgeline.yml:5 .*no bot "wroker". Did you mean "worker"/,
+      /control.md:2 .*paused/,
       /tidy.md:2 .*Did you mean "status"/,
       /tidy.md:3 .*priority/,
     ],
@@ -83,6 +83,19 @@ test.for<[string, Record<string, string>, RegExp[]]>([
       /:3 .*"projcet"/,
       /:4 .*cron/,
     ],
+  ],
+  [
+    "the settings' problems come in the order of their lines",
+    { "forgeline.yml": "leader: wroker\nhandoff: never\n" },
+    [/:1 .*"wroker"/, /:2 .*handoff/],
+  ],
+  [
+    "a sound schedule hides nothing of a broken one on its line",
+    {
+      "forgeline.yml":
+        "schedules: [{ id: a, cron: '@daily', task: x, bot: worker }, { id: b, cron: often, task: x, bot: wroker }]\n",
+    },
+    [/cron/, /no bot "wroker"/],
   ],
   [
     "a broken bot's provider and fragments are looked up, and it still counts as the leader",

@@ -3,7 +3,7 @@ import type { Problem } from "../../core/problem.ts";
 import { allMissingFrom, unknownIn } from "../../core/schedules/all-schedules.ts";
 import { MOST_SCHEDULES } from "../../core/schedules/why-not-changed.ts";
 import { readYaml } from "../../files/document.ts";
-import { isOff } from "../../files/schedule.ts";
+import { isOff, scheduleIdIn } from "../../files/schedule.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 /** Reading gives one thing that a sound schedule of the settings lacks. These are the others, and those of the rest. */
@@ -22,8 +22,8 @@ export async function scheduleProblems({ definitions, readDefinition }: Snapshot
   const written = document?.data.schedules;
   for (const [index, typed] of document && Array.isArray(written) ? written.slice(0, MOST_SCHEDULES).entries() : []) {
     const lineOf = (...key: string[]) => document?.lineOf(["schedules", index, ...key]) ?? 1;
-    if (isOff(typed) || schedules.some(({ line }) => line === lineOf())) continue;
     const nameAt = (key: string) => (typeof typed?.[key] === "string" && typed[key].trim()) || undefined;
+    if (isOff(typed) || schedules.some(({ id, line }) => id === scheduleIdIn(typed) && line === lineOf())) continue;
     const names = { bot: nameAt("bot"), workflow: nameAt("workflow"), skill: nameAt("skill") };
     for (const { key, message } of unknownIn(definitions, names)) problems.push({ line: lineOf(key), message });
   }
