@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire, findPackageJSON } from "node:module";
 import { dirname, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 
 /**
  * Tells the running program from others: its main script's path in its package, which a deployment to a new folder
@@ -9,7 +10,7 @@ import { dirname, relative, resolve } from "node:path";
 export function programName(root: string): string {
   const script = mainScript();
   if (!script) return "";
-  const manifest = findPackageJSON(script, script);
+  const manifest = findPackageJSON(pathToFileURL(script));
   const name = manifest?.endsWith("package.json") && JSON.parse(readFileSync(manifest, "utf8").trim()).name;
   return manifest && name ? `${name}:${relative(dirname(manifest), script)}` : relative(root, script);
 }

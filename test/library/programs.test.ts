@@ -33,7 +33,7 @@ else await new Promise((told) => leader.sendMessage(({ content }) => told(consol
 await leader.stop();
 `;
 
-test("two scripts in one clone each get their own conversation's results, also from a new folder", async () => {
+test("two scripts in one clone each get their own conversation's results, also from a new folder of any name", async () => {
   const cli = await squad();
   const releases = scratch();
   const manifest = '{ "name": "apps", "type": "module" }';
@@ -48,9 +48,9 @@ test("two scripts in one clone each get their own conversation's results, also f
   for (const id of ["news", "sport"]) makeDue(cli, id);
   await cli.ok("run");
 
-  renameSync(join(releases, "1"), join(releases, "2"));
-  expect(await node("2/web")).toBe("sport\n\nAbout sport.\n");
-  expect(await node("2/slack.js")).toBe("news\n\nAbout news.\n");
+  renameSync(join(releases, "1"), join(releases, "#2 100%"));
+  expect(await node("#2 100%/web")).toBe("sport\n\nAbout sport.\n");
+  expect(await node("#2 100%/slack.js")).toBe("news\n\nAbout news.\n");
 });
 
 test("one script in two clones is two programs, unless an appName makes it one", async () => {
