@@ -9,7 +9,7 @@ import { defined, jobLimitEntries, jobLimitsOf, MODEL_NAME } from "./shared-sche
 import { isBuiltInName, READ_ONLY_TOOLS, toolsNamed } from "./tool-names.ts";
 
 /** Squadforge and Claude Code have their own spellings. */
-const GRANTING_KEYS = ["tools", "allowed_tools", "allowed-tools"] as const;
+export const GRANTING_KEYS = ["tools", "allowed_tools", "allowed-tools"] as const;
 const RESTRICTING_KEYS = ["tools", "write", "limits"];
 const STEERING_KEYS = ["description", "model", "engine", "temperature", "include"];
 /** Claude Code's `hooks` is two letters away from `tools`, and Copilot's `mode` one from `model`. */

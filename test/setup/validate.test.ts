@@ -106,6 +106,11 @@ test.for<[string, Record<string, string>, RegExp[]]>([
     [/:2 .*between 0 and 2/, /:3 .*"nobody"/, /:4 .*one.md does not exist/, /:4 .*two.md does not exist/],
   ],
   [
+    "an unknown tool is reported at its key, however that is spelt",
+    { "bots/other.md": "---\ndescription: Reads.\nallowed-tools: Read, frobnicate\n---\nRead.\n" },
+    [/other.md:3 .*"frobnicate"/],
+  ],
+  [
     "a broken workflow's loops and events are checked",
     {
       "bots/workflows/loop.yaml":

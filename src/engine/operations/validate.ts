@@ -9,6 +9,7 @@ import { Failure } from "../../core/failure.ts";
 import { SETTINGS_FILE } from "../../core/layout.ts";
 import type { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/suggest.ts";
+import { GRANTING_KEYS } from "../../files/bot.ts";
 import { botIdOf } from "../../files/bot-id.ts";
 import { type Document, readDocument, readYaml } from "../../files/document.ts";
 import { soundBot } from "../../files/sound-part.ts";
@@ -32,7 +33,9 @@ export async function validate(snapshot: Snapshot, isUnread = (_key: string) => 
       const bytes = (await snapshot.readDefinition(file)) ?? new Uint8Array();
       documents.set(file, (file.endsWith(".md") ? readDocument : readYaml)(file, bytes).value);
     }
-    problems.push({ file, line: documents.get(file)?.lineOf([key]) ?? 1, severity, message });
+    const document = documents.get(file);
+    const written = (key === "tools" && GRANTING_KEYS.find((spelling) => document?.data[spelling])) || key;
+    problems.push({ file, line: document?.lineOf([written]) ?? 1, severity, message });
   };
 
   const hasCopy = snapshot.state.projects.values().some(({ copy }) => copy);
