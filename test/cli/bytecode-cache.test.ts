@@ -81,6 +81,12 @@ test.each(["", ".", "home"])("with a HOME of %j, the cache is in the account's o
   expect(cacheHome({})).toBe(join(userInfo().homedir, ".cache/forgeline"));
 });
 
+test("a repository that is the home folder has no bytecode to commit", async () => {
+  const squad = await newSquad({ files: GREET });
+  await squad.run(["status"], { env: { HOME: squad.dir } });
+  expect(squad.git("status", "--porcelain", "--ignored")).toBe("!! .cache/");
+});
+
 test("a new build clears out those of over a month ago", async () => {
   const { run, home } = await squadWithCache();
   for (const [name, days] of Object.entries({ old: 40, recent: 20 })) {

@@ -172,7 +172,7 @@ function answerOf(node, round, result = {}) {
 
 /** Runs the package's `forgeline init` in a checkout. */
 export function runInit(dir, ...args) {
-  const env = { PATH: process.env.PATH, HOME: dir, ...GIT_ENV };
+  const env = { PATH: process.env.PATH, HOME: join(dir, ".git"), ...GIT_ENV };
   execFileSync(process.execPath, [join(PACKAGE, "dist/cli.js"), "init", ...args], { cwd: dir, env, stdio: "pipe" });
 }
 

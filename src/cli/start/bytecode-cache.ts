@@ -29,6 +29,8 @@ export function bytecodeCache(build: string): BytecodeCache {
 function save(folder: string, command: string, scripts: Map<string, Script>): void {
   if (!isOwn(folder)) return;
   if (fs.mkdirSync(folder, { recursive: true, mode: 0o700 })) dropOldBuilds(dirname(folder));
+  // A home folder may itself be a repository.
+  fs.writeFileSync(join(folder, ".gitignore"), "*\n");
   for (const [chunk, script] of scripts) {
     // V8 takes bytecode on trust, so not even a power cut may leave half a file.
     const draft = join(folder, `${chunk}.${process.pid}`);
