@@ -18,7 +18,7 @@ interface Written {
 
 /**
  * A record's text, which can be read again. If it grows too large, the longest texts that are being written are cut, and
- * each names a file in `overflow` that has all of it. What the file already holds is never cut.
+ * each names a file in `overflow` that has all of it. A list is written whole, and other keys are left as they are.
  */
 export function fitRecord(written: Written, render: (written: Written) => string) {
   const overflow = new Map<string, string>();
