@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../../core/digest.ts";
 
@@ -24,19 +24,18 @@ export function placeOf({ channel, program, isNamed }: Owner, home: string, isTr
 
 /** It is kept with the conversations, and so outlasts a change of host name or folder just as they do. */
 function cloneId(home: string): string {
-  const file = join(home, "clone-id");
+  const file = join(home, "clone", "id");
   if (!existsSync(file)) {
     const id = randomUUID();
     const draft = join(home, id);
-    mkdirSync(home, { recursive: true });
-    writeFileSync(draft, id);
+    mkdirSync(draft, { recursive: true });
+    writeFileSync(join(draft, "id"), id);
     try {
-      // Unlike a rename, it leaves the file of a process that was first.
-      linkSync(draft, file);
+      // Unlike a file, a full folder is not replaced, so the process that was first keeps its id.
+      renameSync(draft, join(home, "clone"));
     } catch (error) {
+      rmSync(draft, { recursive: true });
       if (!existsSync(file)) throw error;
-    } finally {
-      rmSync(draft);
     }
   }
   return readFileSync(file, "utf8");
