@@ -2,8 +2,7 @@ import type { Verdict } from "../core/facts.ts";
 import type { Gate } from "../core/records.ts";
 import type { Conversation } from "../engine/agents/desk.ts";
 import type { LocalSquad } from "../engine/open-local.ts";
-import { answerGate } from "../engine/operations/answer.ts";
-import { wordsOf } from "../github/text/read-command.ts";
+import { answerGate, wholeWords } from "../engine/operations/answer.ts";
 import { describeGates } from "./describe/gates.ts";
 import { note } from "./print.ts";
 
@@ -13,7 +12,7 @@ const VERBS: Record<Verdict, string> = { approve: "Approve", changes: "Ask for c
 export function confirmDecision(squad: LocalSquad, ask: (question: string) => Promise<string>): Conversation["decide"] {
   const { runtime, around, checkout } = squad;
   return async (gate, verdict, given) => {
-    const words = wordsOf(await around.filter.redact(given));
+    const words = wholeWords(await around.filter.redact(given));
     const by = await squad.whoAmI();
     const shown = await describeGates([gate], checkout, await around.read({ fetch: false }));
     note(`\n${VERBS[verdict]} this gate, as ${by}:\n${shown}`);

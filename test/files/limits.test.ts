@@ -52,6 +52,7 @@ test("the table of limits gives the code's own numbers", () => {
     "Characters in a schedule's task": MOST_TASK,
     "Characters in a step's result": MOST_RESULT,
     "Characters after a comment's command": MOST_WORDS,
+    "Characters in an answer from the terminal": MOST_WORDS,
     "Bytes in a request to `forgeline serve`": SERVER_BYTES,
     "Bytes in a value given to an MCP tool": MCP_BYTES,
     "Bytes in a coding engine's request": MAX_REQUEST_BYTES,

@@ -140,3 +140,13 @@ test.for(["Resolve\n", ""])(
     expect(cli.git("show", "main:projects/merge/project.md")).toContain("status: done");
   },
 );
+
+test("a terminal's answer that is too long to keep is refused, and the gate stays open", async () => {
+  const workflow = "start: ask\nnodes:\n  ask: { gate: issue, task: Go on?, terminal: true }\n";
+  const cli = cliIn(newRepository({ "bots/workflows/project.yaml": workflow }));
+  await cli.ok("project", "new", "Long");
+  const longest = "x".repeat(10_000);
+  expect((await cli.json("changes", "long-1-ask", `${longest}x`)).error).toContain("can have 10000 characters");
+  await cli.ok("changes", "long-1-ask", longest);
+  expect(cli.git("show", "main:projects/long/_progress.md")).toContain(longest);
+});

@@ -2,7 +2,7 @@ import type { Fact, Verdict } from "../../core/facts.ts";
 import { EXIT, Failure } from "../../core/failure.ts";
 import type { Gate, Offer } from "../../core/records.ts";
 import { baseOf } from "../../github/gates/find-pull.ts";
-import { wordsOf } from "../../github/text/read-command.ts";
+import { MOST_WORDS, wordsOf } from "../../github/text/read-command.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Runtime, Surroundings } from "../runtime.ts";
 import { caughtUp, tick } from "../tick.ts";
@@ -22,7 +22,7 @@ export async function answerGate(
   around: Surroundings,
   { gate: name, verdict, by, ...answer }: Answer,
 ) {
-  const words = wordsOf(answer.words);
+  const words = wholeWords(answer.words);
   if (verdict === "changes" && !words) throw new Failure("Say what should change: forgeline changes <gate> <what>.");
   const before = await runtime.read({ fetch: true });
   const { id } = await gateNamed(runtime, before, name);
@@ -55,6 +55,13 @@ export async function answerGate(
     );
   }
   return { outcome, gate: after };
+}
+
+/** A long comment is cut, as GitHub has the rest. These words are kept nowhere else. */
+export function wholeWords(text: string): string {
+  const words = wordsOf(text);
+  if (words.length <= MOST_WORDS) return words;
+  throw new Failure(`An answer can have ${MOST_WORDS} characters. Give a shorter one, or point to a file.`);
 }
 
 function refuseUnlessAllowed(
