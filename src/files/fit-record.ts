@@ -18,11 +18,7 @@ interface Written {
 
 /**
  * A record's text, which can be read again. If it grows too large, the longest texts that are being written are cut, and
-<<<<<<< Updated upstream
  * each names a file in `overflow` that has all of it. A list is written whole, and other keys are left as they are.
-=======
- * each names a file in `overflow` that has all of it. Keys that the write leaves alone are never cut.
->>>>>>> Stashed changes
  */
 export function fitRecord(written: Written, render: (written: Written) => string) {
   const overflow = new Map<string, string>();
