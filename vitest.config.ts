@@ -2,14 +2,14 @@ import { defineConfig } from "vitest/config";
 
 /** Each takes whole projects through many runs of the CLI or the Action. `npm run test:long` has them. */
 const LONG = [
-  "action/{crashes,lifecycle}",
+  "action/{crashes,events,failures,lifecycle}",
   "channels/{events,outbox}",
-  "chat/github",
-  "cli/{bounds,every-command,mishaps}",
-  "delegation/{action,children,commands,retries}",
+  "chat/{github,terminal}",
+  "cli/{bounds,checkout,dry-run,every-command,hand-edits,mishaps}",
+  "delegation/{action,bounds,children,commands,retries}",
   "engineering/*",
   "engines/real-engines",
-  "github/{between-gates,load,pushes}",
+  "github/{between-gates,gates,load,pushes}",
   "install/trials",
   "server/beside-action",
   "setup/uninstall",
