@@ -28,3 +28,8 @@ export const BREAK = "\u200b";
 export function withoutMentions(text: string): string {
   return text.replace(/(?<![a-z\d])@(?=[\w-])/gi, `@${BREAK}`);
 }
+
+/** A marker that is indented no longer opens a merge conflict. Doing this twice changes nothing more. */
+export function indentConflictMarkers(text: string): string {
+  return text.replace(/^<{7}(?= |$)/gm, " $&");
+}

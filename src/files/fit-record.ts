@@ -1,6 +1,7 @@
 import { digest } from "../core/digest.ts";
 import { Failure } from "../core/failure.ts";
 import { overflowFile } from "../core/layout.ts";
+import { indentConflictMarkers } from "../core/plain-text.ts";
 import { readDocument } from "./document.ts";
 import { MAX_FILE_BYTES } from "./syntax/split-document.ts";
 
@@ -39,7 +40,7 @@ const TRUSTED = { trustBody: true };
 export function withConflictsQuoted(body: string): string {
   if (!body.includes("<<<<<<<")) return body;
   const isRefused = readDocument("", Buffer.from(`---\na: b\n---\n${body}`)).problems.length > 0;
-  return isRefused ? body.replace(/^<{7}(?= |$)/gm, " $&") : body;
+  return isRefused ? indentConflictMarkers(body) : body;
 }
 
 function cutTexts<T>(value: T, most: number, overflow: Map<string, string>): T {

@@ -5,7 +5,7 @@ import { postNotice } from "../gates/notices.ts";
 import { blockProject, openGate } from "../gates/open-gate.ts";
 import { reportFile } from "../layout.ts";
 import type { GateNode } from "../nodes/graph/gate.ts";
-import { indent } from "../plain-text.ts";
+import { indent, indentConflictMarkers } from "../plain-text.ts";
 import { type Offer, type Project, visitNumber } from "../records.ts";
 import { titleOf } from "../title.ts";
 import { enter, recordResult } from "./move-project.ts";
@@ -61,7 +61,7 @@ export function takeOffer(draft: Draft, { project: id, serial, digest: shown, re
 export function approvalDigest(draft: Draft, project: Project, node: GateNode): string {
   const reports = node.review.map((name) => [name, blobAt(draft, reportFile(project.id, name))]);
   // A quoted merge conflict is indented when the goal is first written, which may be after its gate has opened.
-  const goal = project.goal.replace(/^ (?=<{7}(?: |$))/gm, "");
+  const goal = indentConflictMarkers(project.goal);
   return digest(visitNumber(project.progress), goal, node.gate, node.task, node.approvals, reports);
 }
 
