@@ -1,1 +1,1 @@
-process.env.STATE_working&&!process.env.STATE_finished&&(async()=>require("./chunks/clean-up-7F2G2T6T.js"))().then(({cleanUp:e})=>e());
+process.env.STATE_working&&!process.env.STATE_finished&&(async()=>require("./chunks/clean-up-5XNDYMV6.js"))().then(({cleanUp:e})=>e());
